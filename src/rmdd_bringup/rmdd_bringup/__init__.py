@@ -1,0 +1,1 @@
+"""The graph's description, its supervisor and the offline pipeline."""

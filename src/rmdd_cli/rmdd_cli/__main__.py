@@ -1,0 +1,7 @@
+"""`python -m rmdd_cli` is `rmdd`."""
+
+import sys
+
+from rmdd_cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Fit, score and study the alcohol chart."""

@@ -1,0 +1,1 @@
+"""Train a model, or adapt it to your own camera."""

@@ -1,0 +1,48 @@
+"""What a node says of itself once a second (REP 107)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+OK, WARN, ERROR = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Status:
+    level: int
+    message: str
+    values: dict[str, str]
+
+
+class Health:
+    """Counts a node's work between reports, and holds its troubles by subject."""
+
+    def __init__(self, now_s: float) -> None:
+        self.values: dict[str, object] = {}
+        self._troubles: dict[str, tuple[int, str]] = {}
+        self._latencies_s: list[float] = []
+        self._since_s = now_s
+
+    def count(self, latency_s: float = 0.0) -> None:
+        """Note one piece of work done, `latency_s` after its capture."""
+        self._latencies_s.append(latency_s)
+
+    def trouble(self, subject: str, cause: str, level: int = WARN) -> None:
+        """Say what is wrong with `subject`; an empty cause clears it."""
+        if cause:
+            self._troubles[subject] = (level, cause)
+        else:
+            self._troubles.pop(subject, None)
+
+    def report(self, now_s: float) -> Status:
+        values = {"rate_hz": f"{len(self._latencies_s) / max(now_s - self._since_s, 1e-3):.1f}"}
+        if self._latencies_s:
+            values["latency_ms"] = f"{1e3 * np.mean(self._latencies_s):.1f}"
+            values["latency_max_ms"] = f"{1e3 * max(self._latencies_s):.1f}"
+        self._latencies_s, self._since_s = [], now_s
+        troubles = sorted(self._troubles.values(), reverse=True)
+        return Status(
+            troubles[0][0] if troubles else OK,
+            "; ".join(cause for _, cause in troubles) or "ok",
+            values | {key: str(value) for key, value in self.values.items()},
+        )

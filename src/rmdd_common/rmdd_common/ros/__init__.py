@@ -1,0 +1,1 @@
+"""The parts of `rmdd_common` that import ROS."""

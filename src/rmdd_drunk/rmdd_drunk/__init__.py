@@ -1,0 +1,1 @@
+"""The alcohol branch: ICA, Kantorovich distance, DEWMA and a KDE limit."""

@@ -1,0 +1,1 @@
+"""Leave-one-participant-out evaluation, event scoring, capture and batches."""

@@ -1,0 +1,1 @@
+"""Landmarks, personal baseline, fatigue and attention."""

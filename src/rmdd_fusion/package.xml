@@ -1,0 +1,16 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>rmdd_fusion</name>
+  <version>0.1.0</version>
+  <description>HRG-BFV fusion, confirmation and alerts.</description>
+  <maintainer email="maintainers@rmdd.invalid">RMDD maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>rmdd_common</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

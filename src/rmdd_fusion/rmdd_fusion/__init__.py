@@ -1,0 +1,1 @@
+"""HRG-BFV fusion, confirmation and alerts."""

@@ -1,0 +1,14 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>rmdd_io</name>
+  <version>0.1.0</version>
+  <description>Camera, microphone, sensor and player nodes; the recorder; media and bag readers.</description>
+  <maintainer email="maintainers@rmdd.invalid">RMDD maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>rmdd_common</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Camera, microphone, sensor and player nodes; the recorder; media and bag readers."""

@@ -1,0 +1,193 @@
+"""Video and audio files and streams, decoded with their own time stamps."""
+
+from collections.abc import Iterator, Mapping
+from math import inf
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from rmdd_common.errors import InputError, require_file
+from rmdd_common.inputs import Frame, Sound
+from rmdd_common.pictures import check_size, working_size
+from rmdd_common.timing import RateLimit
+
+SAMPLE_RATE_HZ = 16_000
+_BLOCK_SAMPLES = SAMPLE_RATE_HZ // 4
+_SHORTFALL_S = 1.0  # containers overstate their length by less than this
+
+
+class Media:
+    """One open file or stream. Times count from its first frame or sample."""
+
+    def __init__(
+        self, source: Path | str, options: Mapping[str, str] | None = None, **open_args: Any
+    ) -> None:
+        self.source = source
+        if isinstance(source, Path):
+            # A playlist in a file must not make the decoder fetch anything.
+            location = f"file:{require_file(source)}"
+            options = {"protocol_whitelist": "file"}
+        else:
+            location = source
+        try:
+            self._container = av.open(
+                location, options=dict(options or {}), metadata_errors="replace", **open_args
+            )
+        except av.FFmpegError as error:
+            raise InputError(
+                f"{source}: not readable as video or sound ({error.strerror}); "
+                "check that it plays elsewhere"
+            ) from None
+        streams = self._container.streams
+        cover = av.stream.Disposition.attached_pic
+        videos = (s for s in streams.video if s.codec_context and not s.disposition & cover)
+        self._video = next(videos, None)
+        self._audio = next((s for s in streams.audio if s.codec_context), None)
+        if not self._video and not self._audio:
+            self.close()
+            raise InputError(f"{source}: holds no video or sound; name a media file")
+        if self._video:
+            check_size(self._video.width, self._video.height, source)
+            self._video.thread_count = 1
+        self.has_video, self.has_sound = self._video is not None, self._audio is not None
+        self.stated_duration_s = (self._container.duration or 0) / av.time_base
+        self.duration_s = 0.0
+        """How far decoding has come."""
+        self.damaged = 0
+        self.skipped = 0
+        self._origin_s: float | None = None
+
+    def read(self, rate_hz: float | None, sound: bool = True) -> Iterator[Frame | Sound]:
+        """Frames thinned to `rate_hz` (None for no frames) and 16 kHz sound, as they are stored."""
+        video = self._video if rate_hz else None
+        audio = self._audio if sound else None
+        streams = [stream for stream in (video, audio) if stream]
+        if not streams:
+            raise InputError(f"{self.source}: has no {'video' if rate_hz else 'sound'} track")
+        starts = [float(s.start_time * s.time_base) for s in streams if s.start_time is not None]
+        self._origin_s = min(starts, default=None)
+        frames = _Frames(self, rate_hz or 1, float((video and video.guessed_rate) or 25))
+        blocks = _Blocks(self)
+        for decoded in self._decode(streams):
+            if isinstance(decoded, av.VideoFrame):
+                yield from frames.take(decoded)
+            else:
+                yield from blocks.take(decoded)
+        yield from blocks.finish()
+        if not self.duration_s:
+            raise InputError(f"{self.source}: nothing in it can be decoded; copy it again")
+
+    def notes(self) -> list[str]:
+        """What was wrong with the file, once it has been read."""
+        notes = []
+        if self.stated_duration_s - self.duration_s > _SHORTFALL_S:
+            notes.append(
+                f"{self.source} is cut short: {self.duration_s:.1f} s "
+                f"of {self.stated_duration_s:.1f} s could be read"
+            )
+        if self.damaged:
+            notes.append(f"{self.source} is damaged: {self.damaged} packets could not be decoded")
+        if self.skipped:
+            notes.append(f"{self.source}: {self.skipped} frames out of time order were skipped")
+        return notes
+
+    def close(self) -> None:
+        self._container.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def place(self, stamp_s: float | None, otherwise_s: float) -> float:
+        """A stamp as time from the start; raw streams have none."""
+        if stamp_s is None:
+            return otherwise_s
+        if self._origin_s is None:
+            self._origin_s = stamp_s
+        return max(stamp_s - self._origin_s, 0.0)
+
+    def _decode(self, streams: list[Any]) -> Iterator[Any]:
+        try:
+            for packet in self._container.demux(streams):
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self.damaged += 1
+        except av.FFmpegError:
+            self.damaged += 1
+
+
+class _Frames:
+    """Thins, shrinks and turns upright. Only the frames that are kept are converted."""
+
+    def __init__(self, media: Media, rate_hz: float, source_rate_hz: float) -> None:
+        self._media = media
+        self._limit = RateLimit(rate_hz)
+        self._period_s = 1 / source_rate_hz
+        self._time_s = -inf
+        self._reformatter = av.video.reformatter.VideoReformatter()
+
+    def take(self, decoded: Any) -> Iterator[Frame]:
+        time_s = self._media.place(decoded.time, max(self._time_s + self._period_s, 0.0))
+        if time_s <= self._time_s:
+            self._media.skipped += 1
+            return
+        self._time_s = time_s
+        self._media.duration_s = max(self._media.duration_s, time_s + self._period_s)
+        if self._limit.admits(time_s):
+            width, height = working_size(decoded.width, decoded.height)
+            picture = self._reformatter.reformat(decoded, width, height, "bgr24").to_ndarray()
+            turns = round(decoded.rotation / 90)
+            yield Frame(time_s, np.ascontiguousarray(np.rot90(picture, turns)))
+
+
+class _Blocks:
+    """Mixes down, resamples and cuts into blocks of a quarter of a second."""
+
+    def __init__(self, media: Media) -> None:
+        self._media = media
+        self._resampler: Any = None
+        self._shape: tuple[str, str, int] | None = None
+        self._time_s = 0.0
+
+    def take(self, decoded: Any) -> Iterator[Sound]:
+        shape = (decoded.format.name, decoded.layout.name, decoded.rate)
+        stamp_s = self._media.place(decoded.time, self._time_s)
+        if shape != self._shape or stamp_s - self._time_s > _SHORTFALL_S:
+            yield from self.finish()
+            # Mixed down to floats, stereo would come out 3 dB louder; to integers it does not.
+            self._resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE_HZ, _BLOCK_SAMPLES)
+            self._shape, self._time_s = shape, max(stamp_s, self._time_s)
+        decoded.pts = None
+        yield from self._blocks(decoded)
+
+    def finish(self) -> Iterator[Sound]:
+        if self._resampler:
+            yield from self._blocks(None)
+
+    def _blocks(self, decoded: Any) -> Iterator[Sound]:
+        for block in self._resampler.resample(decoded):
+            samples = block.to_ndarray()[0].astype(np.float32) / 32768
+            sound = Sound(self._time_s, samples, SAMPLE_RATE_HZ)
+            self._time_s = sound.end_s
+            self._media.duration_s = max(self._media.duration_s, sound.end_s)
+            yield sound
+
+
+def read_frames(path: Path, rate_hz: float) -> Iterator[Frame]:
+    with Media(path) as media:
+        yield from (item for item in media.read(rate_hz, sound=False) if isinstance(item, Frame))
+
+
+def read_samples(path: Path) -> NDArray[np.float32]:
+    """A whole sound track, as 16 kHz mono."""
+    with Media(path) as media:
+        return np.concatenate([s.samples for s in media.read(None) if isinstance(s, Sound)])

@@ -1,0 +1,1 @@
+"""Alarm, store, dashboard and reports."""

@@ -1,0 +1,3 @@
+# One entry of a table of numbers.
+string name
+float64 value

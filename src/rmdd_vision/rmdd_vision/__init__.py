@@ -1,0 +1,1 @@
+"""The behaviour classifier and the object detector."""

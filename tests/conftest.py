@@ -1,0 +1,41 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside data, with `data/` and `models/` in it."""
+    folder = Path(os.environ.get("RMDD_DATA", ROOT.parent / "shared")).resolve()
+    if not (folder / "data").is_dir():
+        refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        refuse(f"needs the outside data in {folder}; set RMDD_DATA")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def rmdd_home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("RMDD_HOME", str(home))
+    return home
+
+
+@pytest.fixture
+def rmdd():
+    """Runs the real command in a process of its own: `rmdd("analyze", clip, "--json")`."""
+
+    def run(*words, timeout=300):
+        command = [sys.executable, "-m", "rmdd_cli", *map(str, words)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=timeout)
+
+    return run
