@@ -34,9 +34,7 @@ class Media:
         else:
             location = source
         try:
-            self._container = av.open(
-                location, options=dict(options or {}), metadata_errors="replace", **open_args
-            )
+            self._container = av.open(location, options=dict(options or {}), **open_args)
         except av.FFmpegError as error:
             raise InputError(
                 f"{source}: not readable as video or sound ({error.strerror}); "
