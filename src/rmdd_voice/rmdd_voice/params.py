@@ -1,0 +1,35 @@
+"""The voice branch's parameters."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from rmdd_common.params import Params, about
+from rmdd_voice.classifier import SHIPPED, model_files
+
+
+class VoiceParams(Params, frozen=True):
+    section = "voice"
+
+    model: Annotated[str, about("A file from `rmdd train voice`; empty for the shipped one.")] = ""
+    detector: Annotated[
+        Literal["silero", "energy"],
+        about("What finds speech. The paper's energy gate also passes engines and music."),
+    ] = "silero"
+    speech_threshold: Annotated[
+        float, about("Silero's probability from which sound is speech.", 0, 1)
+    ] = 0.3
+    energy_threshold_dbfs: Annotated[
+        float, about("The level from which the energy gate takes sound for speech.", -90, 0)
+    ] = -40.0
+    min_speech_s: Annotated[float, about("Speech that a 2 s window must hold.", 0.1, 2)] = 0.35
+    hop_s: Annotated[float, about("Time from one window to the next.", 0.25, 2)] = 0.5
+    anger_threshold: Annotated[
+        float, about("The probability of anger from which an `anger` event is under way.", 0, 1)
+    ] = 0.6
+
+    @property
+    def model_path(self) -> Path:
+        return Path(self.model).expanduser() if self.model else SHIPPED
+
+    def model_files(self) -> list[Path]:
+        return model_files(self.model_path)

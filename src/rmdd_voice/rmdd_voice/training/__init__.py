@@ -1,0 +1,1 @@
+"""Fits the emotion classifier, and fine-tunes the encoder under it."""
