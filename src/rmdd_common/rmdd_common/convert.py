@@ -24,15 +24,12 @@ def sound_of(audio: Any, time_s: float) -> Sound:
     return Sound(time_s, np.asarray(audio.samples, np.float32) / 32767, audio.sample_rate_hz)
 
 
-def from_message(kind: type[T], message: Any) -> T:
-    """Fields that the message lacks keep their defaults."""
-    return kind(
-        **{
-            name: read(getattr(message, name))
-            for name, read in _readers(kind)  # type: ignore[arg-type]
-            if hasattr(message, name)
-        }
-    )
+def from_message(kind: type[T], message: Any, **given: Any) -> T:
+    """Fields that the message lacks are taken from `given`, or keep their defaults."""
+    for name, read in _readers(kind):  # type: ignore[arg-type]
+        if hasattr(message, name):
+            given[name] = read(getattr(message, name))
+    return kind(**given)
 
 
 @cache

@@ -39,6 +39,10 @@ def picture_of(message: Any) -> Picture:
     except (cv2.error, TypeError, ValueError, KeyError) as error:
         kind = getattr(message, "encoding", None) or getattr(message, "format", "")
         raise InputError(f"cannot read the camera's {kind!r} picture; send bgr8") from error
+    return shrunk(picture)
+
+
+def shrunk(picture: Picture) -> Picture:
     height, width = picture.shape[:2]
     size = working_size(width, height)
     if size == (width, height):

@@ -1,8 +1,9 @@
 """What the branches give out. Each class mirrors a message of `rmdd_msgs`, field for field."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import nan
+from typing import Self
 
 from rmdd_common.causes import EVIDENCE_LEVELS, NOTICE
 
@@ -28,6 +29,11 @@ class Reading:
     evidence: Mapping[str, float] = field(default_factory=dict)
     support: Mapping[str, float] = field(default_factory=dict)
     events: tuple[Event, ...] = ()
+
+    def shifted(self, by_s: float) -> Self:
+        """The same reading on another clock."""
+        events = (Event(e.kind, e.start_s + by_s, e.end_s + by_s) for e in self.events)
+        return replace(self, time_s=self.time_s + by_s, events=tuple(events))
 
 
 def score_of(evidence: Mapping[str, float]) -> float:
@@ -90,3 +96,8 @@ class AlcoholReading(Reading):
     statistic: float = nan
     limit: float = nan
     channels: Mapping[str, float] = field(default_factory=dict)
+
+
+READING_TYPES: dict[str, type[Reading]] = {
+    kind.branch: kind for kind in (FaceReading, BehaviorReading, VoiceReading, AlcoholReading)
+}

@@ -19,6 +19,8 @@ COMPRESSED_IMAGE = Topic(
 )
 AUDIO = Topic("rmdd/audio", "rmdd_msgs/msg/Audio", reliable=False)
 SENSORS = Topic("rmdd/sensors", "rmdd_msgs/msg/SensorRow")
+# The steady time at which a player's file began.
+PLAYER_START = Topic("rmdd/player_start", "std_msgs/msg/Float64", depth=1, latched=True)
 
 FACE = Topic("rmdd/face", "rmdd_msgs/msg/FaceState")
 BEHAVIOR = Topic("rmdd/behavior", "rmdd_msgs/msg/Behavior")

@@ -1,7 +1,7 @@
 """What fusion gives out. `Window` mirrors the Risk message, and `Alert` the Alert message."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from rmdd_common.readings import Reading
 
@@ -30,3 +30,9 @@ class Window:
     causes: Mapping[str, float]
     contributions: Mapping[str, float]
     alerts: tuple[Alert, ...]
+
+
+def alert_changes(before: Sequence[Alert], after: Sequence[Alert]) -> list[Alert]:
+    """The alerts that started between two windows, then those that ended, as inactive."""
+    started = [alert for alert in after if alert not in before]
+    return started + [replace(alert, active=False) for alert in before if alert not in after]

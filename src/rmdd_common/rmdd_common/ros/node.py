@@ -17,8 +17,11 @@ from rmdd_common import topics
 from rmdd_common.health import Health
 from rmdd_common.params import Params
 from rmdd_common.topics import Topic
+from rmdd_common.windows import Window
 
 P = TypeVar("P", bound=Params)
+Tell = Callable[[Window | str], None]
+"""Passes a window, or a note for the user, to whatever started the node."""
 
 
 def message_type(topic: Topic) -> Any:
@@ -39,10 +42,11 @@ class RmddNode(Node, Generic[P]):
 
     params_type: ClassVar[type[Params]]
 
-    def __init__(self, params: P | None = None) -> None:
+    def __init__(self, params: P | None = None, tell: Tell | None = None) -> None:
         """Start from `params`, or the declared defaults; ROS arguments override either."""
         super().__init__(self.params_type.section, enable_rosout=False)
         self.params: P = self._declare(params or self.params_type())
+        self.tell: Tell = tell or self._log_note
         self.finished = False
         """Set to end the process without an error."""
         self.health = Health(time.monotonic())
@@ -103,6 +107,10 @@ class RmddNode(Node, Generic[P]):
             values=[KeyValue(key=key, value=value) for key, value in status.values.items()],
         )
         self._diagnostics.publish(DiagnosticArray(header=self.header(), status=[entry]))
+
+    def _log_note(self, news: Window | str) -> None:
+        if isinstance(news, str):
+            self.get_logger().warning(news)
 
     def _declare(self, start: Params) -> Any:
         values = start.values()

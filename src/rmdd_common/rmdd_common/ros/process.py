@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from functools import partial
 from typing import Any
 
 import rclpy
@@ -10,24 +11,28 @@ from rclpy.signals import SignalHandlerOptions
 
 from rmdd_common.errors import InputError
 from rmdd_common.params import Params
-from rmdd_common.ros.node import RmddNode
+from rmdd_common.ros.node import RmddNode, Tell
 
 _START_LIMIT_S = 120
 _HANG_LIMIT_S = 8
 
 
-def run_node(node_type: type[RmddNode[Any]], params: Params | None = None) -> int:
+def run_node(
+    node_type: type[RmddNode[Any]], params: Params | None = None, tell: Tell | None = None
+) -> int:
     """Spin until the node finishes or is told to stop, and return the exit status.
 
     A node that hangs is ended by SIGALRM, so that whatever launched it can start it again.
+    With `tell` it runs under the supervisor, which takes Ctrl-C and stops the nodes in order.
     """
     stops: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGTERM,) if tell else (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: stops.append(received))
     signal.alarm(_START_LIMIT_S)
-    rclpy.init(args=[] if params else None, signal_handler_options=SignalHandlerOptions.NO)
+    arguments = [*([] if params else sys.argv), "--ros-args", "--disable-external-lib-logs"]
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node = node_type(params)
+        node = node_type(params, tell)
         executor = EventsExecutor()
         executor.add_node(node)
         try:
@@ -40,7 +45,7 @@ def run_node(node_type: type[RmddNode[Any]], params: Params | None = None) -> in
             executor.shutdown()
             node.destroy_node()
     except InputError as error:
-        print(f"rmdd: {error}", file=sys.stderr)
+        (tell or partial(print, "rmdd:", file=sys.stderr))(str(error))
         return 2
     finally:
         rclpy.try_shutdown()
