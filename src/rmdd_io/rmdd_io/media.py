@@ -142,7 +142,9 @@ class _Frames:
         self._media.duration_s = max(self._media.duration_s, time_s + self._period_s)
         if self._limit.admits(time_s):
             width, height = working_size(decoded.width, decoded.height)
-            picture = self._reformatter.reformat(decoded, width, height, "bgr24").to_ndarray()
+            picture = self._reformatter.reformat(
+                decoded, width, height, "bgr24", threads=1
+            ).to_ndarray()
             turns = round(decoded.rotation / 90)
             yield Frame(time_s, np.ascontiguousarray(np.rot90(picture, turns)))
 

@@ -1,0 +1,1 @@
+"""The parts of `rmdd_io`, nodes aside, that import ROS."""
