@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -6,11 +7,14 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from rmdd_bringup.network import claim_domain, loopback_environment
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 ROOT = Path(__file__).parents[1]
+_domains = itertools.cycle(range(30, 100))
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +32,17 @@ def rmdd_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("RMDD_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def ros(monkeypatch):
+    """Keeps this test's nodes, and its children's, on loopback in a domain of their own."""
+    domain, claim = claim_domain(next(_domains), "test")
+    for name, value in loopback_environment(pictures=True).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))
+    with claim:
+        yield domain
 
 
 @pytest.fixture
