@@ -1,0 +1,1 @@
+"""The offline study of the alcohol paper: fourteen schemes, and what each variable adds."""
