@@ -1,0 +1,1 @@
+"""List stored trips, name their drivers, and move them from vehicles to an office."""

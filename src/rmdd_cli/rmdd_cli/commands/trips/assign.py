@@ -1,0 +1,21 @@
+"""Name a trip's driver, who is added if they are new."""
+
+from argparse import ArgumentParser, Namespace
+
+from rmdd_cli.stored_trips import TRIP_HELP
+from rmdd_monitor.store.database import open_database, transaction
+from rmdd_monitor.store.trips import assign, require_trip, save_trip
+from rmdd_monitor.trip_record import SHORT_ID
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("trip", metavar="TRIP", help=TRIP_HELP)
+    parser.add_argument("name", metavar="NAME", help="the driver; '' makes the trip unassigned")
+
+
+def run(args: Namespace) -> None:
+    with open_database() as database, transaction(database):
+        trip = require_trip(database, args.trip)
+        assign(trip, args.name)
+        save_trip(database, trip)
+    print(f"Trip {trip.id[:SHORT_ID]}: {trip.driver or 'unassigned'}")

@@ -1,0 +1,1 @@
+"""The sound in the cabin: when it plays, what plays, and the device that plays it."""
