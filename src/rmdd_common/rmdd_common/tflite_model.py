@@ -3,6 +3,10 @@
 Importing mediapipe itself would cost a node 50 MiB and a second, and double the face mesh's time.
 """
 
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,6 +15,8 @@ from numpy.typing import NDArray
 
 from rmdd_common.errors import InputError, require_file
 
+_STDERR = threading.Lock()
+
 
 def bundled_model(name: str) -> Path:
     """A file of mediapipe's `modules` folder, as in `face_landmark/face_landmark.tflite`."""
@@ -18,6 +24,19 @@ def bundled_model(name: str) -> Path:
     if spec is None or spec.origin is None:
         raise InputError(f"{name}: not installed; install mediapipe 0.10.18, which holds it")
     return Path(spec.origin).parent / "modules" / name
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """LiteRT announces its XNNPACK delegate on standard error, and has no setting against it."""
+    with _STDERR, Path(os.devnull).open("w") as nowhere:
+        original = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(original, 2)
+            os.close(original)
 
 
 class TfliteModel:
@@ -30,7 +49,8 @@ class TfliteModel:
         content = content or require_file(path).read_bytes()
         try:
             self._interpreter = Interpreter(model_content=content, num_threads=1)
-            self._interpreter.allocate_tensors()
+            with _silenced():
+                self._interpreter.allocate_tensors()
         except (ValueError, RuntimeError) as error:
             cause = str(error).splitlines()[0]
             raise InputError(f"{path}: not a usable model ({cause}); copy it again") from None
