@@ -1,14 +1,14 @@
 """Reads rosbag2 bags, RMDD's own or anyone's, without ROS."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import inf
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+import zstandard
 
 from rmdd_common import topics
 from rmdd_common.convert import from_message, sound_of, stamp_seconds, table_of
@@ -19,10 +19,13 @@ from rmdd_common.timing import RateLimit
 from rmdd_common.topics import Topic
 from rmdd_common.windows import Window
 from rmdd_io.bag_metadata import read_metadata
-from rmdd_io.mcap_file import DamagedError, stream_messages
-from rmdd_io.sources import is_bag
+from rmdd_io.bag_parts import Raw, part_messages, part_topics, parts_of
+from rmdd_io.mcap_file import DamagedError
 
-_Raw = tuple[str, str, str, int, bytes]  # topic, type, definition, time in ns, data
+T = TypeVar("T")
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no CDR message starts with it
+_NOT_THE_CABIN = ("depth", "annotated")
 _MAX_SPAN_S = 7 * 24 * 3600
 
 
@@ -33,26 +36,37 @@ class Bag:
         self.source = path
         if not path.is_dir():
             require_file(path)
-        if not is_bag(path):
-            raise InputError(
-                f"{path}: not a bag; name a folder with metadata.yaml, or an .mcap file"
-            )
         self._metadata = read_metadata(path) if path.is_dir() else {}
+        self._parts = parts_of(path)
+        if not self._parts:
+            raise InputError(
+                f"{path}: not a bag with .mcap or .db3 files; name such a folder, or one such file"
+            )
         self._image_topic = image_topic
-        self._types = get_typestore(Stores.ROS2_JAZZY)
         self._damaged: set[Path] = set()
         self._unreadable = 0
+        self._watched = False
         self.stated_duration_s = self._metadata.get("duration", {}).get("nanoseconds", 0) * 1e-9
         self.duration_s = 0.0
         """How far `read` has come."""
 
     @cached_property
     def topics(self) -> dict[str, str]:
-        """The type of each topic. For a bag with metadata, of each that it lists."""
+        """The type of each topic."""
         listed = self._metadata.get("topics_with_message_count")
         if listed is None:
-            return {topic: kind for topic, kind, *_ in self._raw(None)}
-        return {e["topic_metadata"]["name"]: e["topic_metadata"]["type"] for e in listed}
+            found = dict(self._from_parts(part_topics))
+            if self._damaged and not found:
+                raise InputError(f"{self.source}: not readable as a bag; copy it again")
+            return found
+        ours = "rmdd_format" in self._metadata["custom_data"]  # its counts lag after a power cut
+        try:
+            used = (entry["topic_metadata"] for entry in listed if ours or entry["message_count"])
+            return {topic["name"]: topic["type"] for topic in used}
+        except (KeyError, TypeError):
+            raise InputError(
+                f"{self.source}: metadata.yaml lists its topics wrongly; remove that file"
+            ) from None
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -64,6 +78,12 @@ class Bag:
         return self._camera() is not None
 
     @property
+    def has_whole_video(self) -> bool:
+        """False for a bag that holds pictures only around its alerts."""
+        media = self._metadata.get("custom_data", {}).get("rmdd_media")
+        return self.has_video and media != "alerts"
+
+    @property
     def has_sound(self) -> bool:
         return self.has(topics.AUDIO)
 
@@ -72,10 +92,9 @@ class Bag:
 
     def messages(self, *wanted: Topic) -> Iterator[tuple[Topic, float, Any]]:
         """Each message with its recording time, as written: clips around alerts come late."""
-        names = {name: t for t in wanted if (name := self._name_of(t)) is not None}
-        for name, kind, definition, time_ns, data in self._raw(set(names)):
-            if name in names and (message := self._decode(kind, definition, data)) is not None:
-                yield names[name], time_ns * 1e-9, message
+        for topic, (_, kind, definition, time_ns, data) in self._raw(wanted):
+            if (message := self._decode(kind, definition, data)) is not None:
+                yield topic, time_ns * 1e-9, message
 
     def windows(self) -> Iterator[Window]:
         """Fusion's windows, each once."""
@@ -91,17 +110,27 @@ class Bag:
         """The recorded inputs, like `Media.read`, timed from the bag's first input."""
         from rmdd_common.pictures import picture_of  # OpenCV, which a report does not need
 
-        camera = self._camera() if rate_hz else None
-        wanted = [camera, topics.AUDIO if sound else None, topics.SENSORS if sensors else None]
-        timelines = {topic: Timeline() for topic in wanted if topic}
+        camera = self._camera()
+        inputs = {camera: bool(rate_hz), topics.AUDIO: sound, topics.SENSORS: sensors}
+        timelines = {topic: Timeline() for topic in inputs if topic}
         limit = RateLimit(rate_hz or 1)
-        for topic, logged_s, message in self.messages(*timelines):
+        origin_s, frames, trouble = None, 0, ""
+        self._watched |= bool(rate_hz)
+        for topic, (_, kind, definition, time_ns, data) in self._raw(tuple(timelines)):
+            if origin_s is not None and not inputs[topic]:
+                continue
+            logged_s, message = time_ns * 1e-9, self._decode(kind, definition, data)
+            if message is None:
+                continue
             length_s = len(message.samples) / message.sample_rate_hz if topic == topics.AUDIO else 0
             stamp_s = stamp_seconds(message.header.stamp)
             end_s = timelines[topic].place(stamp_s and stamp_s + length_s, logged_s, logged_s)
             if end_s is None:
                 continue
-            time_s = max(end_s - length_s - self._origin_s, 0.0)
+            origin_s = end_s - length_s if origin_s is None else origin_s
+            if not inputs[topic]:
+                continue
+            time_s = max(end_s - length_s - origin_s, 0.0)
             if time_s > _MAX_SPAN_S:
                 raise InputError(f"{self.source}: spans over 7 days, the limit; split the bag")
             self.duration_s = max(self.duration_s, time_s + length_s)
@@ -111,14 +140,31 @@ class Bag:
                 yield SensorRow(time_s, table_of(message.channels))
             elif limit.admits(time_s):
                 try:
-                    yield Frame(time_s, picture_of(message))
-                except InputError:
+                    picture = picture_of(message)
+                except InputError as error:
                     self._unreadable += 1
+                    trouble = str(error)
+                else:
+                    frames += 1
+                    yield Frame(time_s, picture)
+        if rate_hz and camera and not frames and (trouble or origin_s is None):
+            cause = trouble or "none of its pictures can be read; copy or record it again"
+            raise InputError(f"{self.source}: {camera.name}: {cause}")
 
     def notes(self) -> list[str]:
-        notes = [f"{path} is cut short; it was read as far as it goes" for path in self._damaged]
+        notes = [f"{p} is cut short; it was read as far as it goes" for p in sorted(self._damaged)]
+        present = {part.name.removesuffix(".zstd") for part in self._parts}
+        for listed in self._metadata.get("relative_file_paths") or ():
+            if (name := Path(listed).name).removesuffix(".zstd") not in present:
+                notes.append(f"{self.source / name} is missing; the rest of the bag was read")
         if self._unreadable:
             notes.append(f"{self.source}: {self._unreadable} messages could not be decoded")
+        cameras = self._cameras()
+        if len({name.removesuffix("/compressed") for name in cameras}) > 1 and self._watched:
+            notes.append(
+                f"{self.source} has several cameras, and {cameras[0]} was read; "
+                "face.image_topic chooses another"
+            )
         return notes
 
     def __enter__(self) -> Self:
@@ -130,60 +176,51 @@ class Bag:
         """Nothing stays open between reads."""
 
     @cached_property
-    def _origin_s(self) -> float:
-        inputs = [topic for topic in (self._camera(), topics.AUDIO, topics.SENSORS) if topic]
-        _, logged_s, message = next(self.messages(*inputs))
-        return Timeline().place(stamp_seconds(message.header.stamp), logged_s, logged_s) or logged_s
+    def _types(self) -> Any:
+        from rosbags.typesys import Stores, get_typestore  # slow, and of no use to `topics`
+
+        return get_typestore(Stores.ROS2_JAZZY)
+
+    def _cameras(self) -> list[str]:
+        """The named camera first. Depth and annotated pictures count only where nothing else is."""
+        kinds = (topics.IMAGE.type, topics.COMPRESSED_IMAGE.type)
+        names = sorted(name for name, kind in self.topics.items() if kind in kinds)
+        named = [n for n in names if n.removesuffix("/compressed").endswith(self._image_topic)]
+        plain = [n for n in names if not any(word in n.lower() for word in _NOT_THE_CABIN)]
+        return list(dict.fromkeys(named + plain)) or names
 
     def _camera(self) -> Topic | None:
-        """The named camera; otherwise the first that is not a depth or annotated picture."""
-        kinds = (topics.IMAGE.type, topics.COMPRESSED_IMAGE.type)
-        ranked = sorted(
-            (self._image_topic not in name, any(w in name for w in ("depth", "annotated")), name)
-            for name, kind in self.topics.items()
-            if kind in kinds
-        )
-        return Topic(ranked[0][2], self.topics[ranked[0][2]]) if ranked else None
+        return next((Topic(name, self.topics[name]) for name in self._cameras()), None)
 
     def _name_of(self, topic: Topic) -> str | None:
         names = [name for name, kind in self.topics.items() if kind == topic.type]
-        return min(names, key=lambda name: not name.endswith(topic.name), default=None)
+        return min(names, key=lambda n: (not n.endswith(topic.name), len(n)), default=None)
 
     def _decode(self, kind: str, definition: str, data: bytes) -> Any:
         """By the bag's own definitions, so that it opens whatever later releases add."""
-        if kind not in self._types.types:
-            found = get_types_from_msg(definition, kind)
-            self._types.register({k: v for k, v in found.items() if k not in self._types.types})
+        from rosbags.typesys import get_types_from_msg
+
+        types = self._types
         try:
-            return self._types.deserialize_cdr(data, kind)
+            if kind not in types.types:
+                found = get_types_from_msg(definition, kind)
+                types.register({k: v for k, v in found.items() if k not in types.types})
+            if data.startswith(_ZSTD_MAGIC):
+                data = zstandard.decompress(data)
+            return types.deserialize_cdr(data, kind)
         except Exception:  # rosbags lets struct's, NumPy's and its own errors through
             self._unreadable += 1
             return None
 
-    def _raw(self, names: set[str] | None) -> Iterator[_Raw]:
-        metadata = self._metadata
-        compressed = str(metadata.get("compression_mode") or "none").lower() != "none"
-        storage = metadata.get("storage_identifier", "sqlite3" * (self.source.suffix == ".db3"))
-        if compressed or storage == "sqlite3":
-            yield from self._raw_by_rosbags(names)
-            return
-        parts = self.source.glob("*.mcap") if self.source.is_dir() else [self.source]
-        for part in sorted(parts, key=lambda path: (len(path.name), path.name)):
+    def _raw(self, wanted: tuple[Topic, ...]) -> Iterator[tuple[Topic, Raw]]:
+        names = {name: t for t in wanted if (name := self._name_of(t)) is not None}
+        if names:
+            for raw in self._from_parts(lambda part: part_messages(part, names)):
+                yield names[raw[0]], raw
+
+    def _from_parts(self, read: Callable[[Path], Iterator[T]]) -> Iterator[T]:
+        for part in self._parts:
             try:
-                for channel, schema, message in stream_messages(part):
-                    if names is None or channel.topic in names:
-                        text = schema.data.decode()
-                        yield channel.topic, schema.name, text, message.log_time, message.data
+                yield from read(part)
             except DamagedError:
                 self._damaged.add(part)
-
-    def _raw_by_rosbags(self, names: set[str] | None) -> Iterator[_Raw]:
-        from rosbags.rosbag2 import Reader, ReaderError
-
-        try:
-            with Reader(self.source) as reader:
-                wanted = [c for c in reader.connections if names is None or c.topic in names]
-                for c, time_ns, data in reader.messages(wanted) if wanted else ():
-                    yield c.topic, c.msgtype, c.msgdef.data, time_ns, bytes(data)
-        except ReaderError as error:
-            raise InputError(f"{self.source}: {error} Try `ros2 bag reindex`") from None
