@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from rmdd_bringup.network import claim_domain, loopback_environment
+from rmdd_bringup.domains import claim_domain
+from rmdd_common.loopback import NETWORK_VARIABLE, loopback_environment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -40,6 +41,7 @@ def ros(monkeypatch):
     domain, claim = claim_domain(next(_domains), "test")
     for name, value in loopback_environment(pictures=True).items():
         monkeypatch.setenv(name, value)
+    monkeypatch.delenv(NETWORK_VARIABLE, raising=False)
     monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))
     with claim:
         yield domain

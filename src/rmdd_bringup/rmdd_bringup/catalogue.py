@@ -17,7 +17,6 @@ from rmdd_common.settings import Settings
 class NodeKind:
     node: str
     params: str
-    publishes_pictures: bool = False
 
     @property
     def package(self) -> str:
@@ -29,8 +28,8 @@ class NodeKind:
 
 
 NODES = {
-    "camera": NodeKind("rmdd_io.camera_node:CameraNode", "rmdd_io.params:CameraParams", True),
-    "player": NodeKind("rmdd_io.player_node:PlayerNode", "rmdd_io.params:PlayerParams", True),
+    "camera": NodeKind("rmdd_io.camera_node:CameraNode", "rmdd_io.params:CameraParams"),
+    "player": NodeKind("rmdd_io.player_node:PlayerNode", "rmdd_io.params:PlayerParams"),
     "microphone": NodeKind(
         "rmdd_io.microphone_node:MicrophoneNode", "rmdd_io.microphone_params:MicrophoneParams"
     ),
@@ -43,7 +42,7 @@ NODES = {
     "alarm": NodeKind("rmdd_monitor.alarm_node:AlarmNode", "rmdd_monitor.params:AlarmParams"),
     "store": NodeKind("rmdd_monitor.store_node:StoreNode", "rmdd_monitor.params:StoreParams"),
     "overlay": NodeKind(
-        "rmdd_monitor.overlay_node:OverlayNode", "rmdd_monitor.params:OverlayParams", True
+        "rmdd_monitor.overlay_node:OverlayNode", "rmdd_monitor.params:OverlayParams"
     ),
     "recorder": NodeKind("rmdd_io.recorder_node:RecorderNode", "rmdd_io.params:RecorderParams"),
 }

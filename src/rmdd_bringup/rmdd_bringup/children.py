@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING, NoReturn
 from setproctitle import setproctitle
 
 from rmdd_bringup.catalogue import NODES
-from rmdd_bringup.network import keep_on_loopback
 from rmdd_common.params import Params
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ class Child:
     """0 while it is not running."""
     starts: int = 0
 
-    def start(self, tell: "Tell", loopback: bool) -> None:
+    def start(self, tell: "Tell") -> None:
         sys.stdout.flush()
         self.starts += 1
         parent = os.getpid()
@@ -54,7 +53,7 @@ class Child:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         if not self.pid:
-            self._be_node(tell, loopback, parent)
+            self._be_node(tell, parent)
 
     def send(self, number: int) -> None:
         if self.pid:
@@ -73,18 +72,15 @@ class Child:
         self.pid = 0
         return os.waitstatus_to_exitcode(status)
 
-    def _be_node(self, tell: "Tell", loopback: bool, parent: int) -> NoReturn:
+    def _be_node(self, tell: "Tell", parent: int) -> NoReturn:
         status = 1
         try:
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
             os.dup2(sys.stderr.fileno(), 1)  # standard output holds the result alone
             setproctitle(f"rmdd_{self.name}")
-            kind = NODES[self.name]
-            if loopback:
-                keep_on_loopback(kind.publishes_pictures)
             if os.getppid() == parent:
                 run_node = resolve_name("rmdd_common.ros.process:run_node")
-                status = run_node(resolve_name(kind.node), self.params, tell)
+                status = run_node(resolve_name(NODES[self.name].node), self.params, tell)
         except BaseException:
             traceback.print_exc()
         finally:

@@ -13,7 +13,8 @@ from rmdd_common.settings import Settings
 from rmdd_io.bag_writer import require_unused
 from rmdd_io.params import RecorderParams
 from rmdd_io.recording import new_run_id
-from rmdd_io.sources import is_bag, open_source, sensor_rows
+from rmdd_io.sensor_sources import is_table
+from rmdd_io.sources import open_source, sensor_rows
 
 NONE = "none"
 TOPIC = "topic:"
@@ -63,7 +64,7 @@ def describe(inputs: Inputs, settings: Settings) -> dict[str, Params]:
 def _is_recording(source: str) -> bool:
     """Anything that is not plainly live is taken for a file, so that a typing slip is reported."""
     live = source in ("", NONE) or source.startswith(("/dev/", TOPIC)) or "://" in source
-    return not (live or source.isdecimal()) or Path(source).is_file() or is_bag(Path(source or "/"))
+    return not (live or source.isdecimal()) or Path(source).is_file()
 
 
 def _add_video(nodes: _Sections, source: str) -> None:
@@ -120,7 +121,7 @@ def _add_sensors(nodes: _Sections, inputs: Inputs, settings: Settings) -> None:
     first = Path(inputs.sensors[0]) if inputs.sensors else None
     if inputs.sensors == (NONE,):
         return
-    if first and first.suffix.lower() in (".csv", ".tsv", ".txt", ".log"):
+    if first and is_table(inputs.sensors[0]):
         if len(inputs.sensors) > 1:
             raise InputError(f"{first}: a sensor table plays alone; put every channel in it")
         next(sensor_rows(require_file(first)), None)

@@ -48,7 +48,7 @@ def analyze(job: Job, on_progress: Callable[[float, float], None] = lambda *_: N
             from rmdd_monitor.trip_log import TripLog
 
             store = job.settings.updated({"store": {"driver": job.driver}}).get(StoreParams)
-            log = stack.enter_context(closing(TripLog(store)))
+            log = TripLog(store)
         record = _LazyRecording(job.settings, stack) if recorder.folder else None
         if has_scores(job.path) and not job.perceive_again:
             perception, windows = None, _replayed(job, trip.notes)
@@ -67,6 +67,8 @@ def analyze(job: Job, on_progress: Callable[[float, float], None] = lambda *_: N
             trip.notes += perception.notes
             if log and perception.baseline:
                 log.learn(perception.baseline)
+    if log:
+        log.close()  # this writes it, so an analysis that failed stores nothing
     return trip
 
 

@@ -1,6 +1,6 @@
 """Parameters of the graph as a whole."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from rmdd_common.params import Params, about
 
@@ -13,13 +13,6 @@ class GraphParams(Params, frozen=True):
     without: Annotated[
         tuple[str, ...], about(f"Nodes to leave out: any of {', '.join(OPTIONAL_NODES)}.")
     ] = ()
-    network: Annotated[
-        Literal["loopback", "open"],
-        about(
-            "With open, the environment's own middleware, profile and discovery range apply, and "
-            "every computer that they reach can read the cabin's picture and sound."
-        ),
-    ] = "loopback"
 
     def __post_init__(self) -> None:
         if unknown := set(self.without) - set(OPTIONAL_NODES):

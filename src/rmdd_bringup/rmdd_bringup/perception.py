@@ -78,7 +78,7 @@ class Perception:
 
     def _track(self, rate_hz: float | None) -> Iterator[Item]:
         """The video at `rate_hz`, or with None the sound."""
-        with open_source(self._path) as source:
+        with open_source(self._path, self._settings.get(FaceParams).image_topic) as source:
             yield from source.read(rate_hz, sound=rate_hz is None)
             self.duration_s = max(self.duration_s, source.duration_s)
             if rate_hz or not self._has_video:

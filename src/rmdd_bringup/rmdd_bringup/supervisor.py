@@ -4,7 +4,6 @@ import os
 import select
 import signal
 import socket
-import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -12,7 +11,8 @@ from contextlib import suppress
 import msgspec
 
 from rmdd_bringup.children import Child, preload
-from rmdd_bringup.network import claim_domain, wanted_domain
+from rmdd_bringup.domains import claim_domain, wanted_domain
+from rmdd_bringup.shared_memory import remove_stale_segments
 from rmdd_common.errors import InputError
 from rmdd_common.params import Params
 from rmdd_common.trip import Trip
@@ -29,14 +29,12 @@ class Supervisor:
     def __init__(
         self,
         nodes: Mapping[str, Params],
-        loopback: bool = True,
         on_alert: Callable[[Alert], None] = lambda alert: None,
         on_note: Callable[[str], None] = lambda note: None,
     ) -> None:
         self.trip = Trip()
         self.restarts = 0
         self._children = {name: Child(name, params) for name, params in nodes.items()}
-        self._loopback = loopback
         self._on_alert, self._on_note = on_alert, on_note
         self._news, self._post = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._post.setblocking(False)
@@ -51,9 +49,9 @@ class Supervisor:
         if domain != wanted:
             self._on_note(f"another run holds ROS domain {wanted}; this one uses {domain}")
         os.environ["ROS_DOMAIN_ID"] = str(domain)
-        os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)
         stop_signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
         handlers = {number: signal.signal(number, self._ask_to_stop) for number in stop_signals}
+        remove_stale_segments()
         preload()
         try:
             while not self._stopping and self.trip.duration_s < (duration_s or float("inf")):
@@ -62,6 +60,7 @@ class Supervisor:
                 self._notice_ends()
         finally:
             self._stop()
+            remove_stale_segments()
             claim.close()
             for number, handler in handlers.items():
                 signal.signal(number, handler)
@@ -100,7 +99,7 @@ class Supervisor:
                     )
                 del self._due_s[name]
                 self._started_s[name] = time.monotonic()
-                child.start(self._tell, self._loopback)
+                child.start(self._tell)
 
     def _notice_ends(self) -> None:
         for name, child in self._children.items():
@@ -116,6 +115,7 @@ class Supervisor:
             how = f"was killed by {signal.Signals(-status).name}" if status < 0 else "ended"
             self._note(f"the {name} node {how}; starting it again")
             self.restarts += 1
+            remove_stale_segments()
             steady = time.monotonic() - self._started_s[name] > 2 * _MAX_BACKOFF_S
             wait_s = 0 if steady else min(child.starts - 1, _MAX_BACKOFF_S)
             self._due_s[name] = time.monotonic() + wait_s

@@ -10,6 +10,7 @@ from rclpy.experimental import EventsExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from rmdd_common.errors import InputError
+from rmdd_common.loopback import PICTURE_PUBLISHERS, keep_on_loopback
 from rmdd_common.params import Params
 from rmdd_common.ros.node import RmddNode, Tell
 
@@ -29,6 +30,7 @@ def run_node(
     for number in (signal.SIGTERM,) if tell else (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: stops.append(received))
     signal.alarm(_START_LIMIT_S)
+    keep_on_loopback(pictures=node_type.params_type.section in PICTURE_PUBLISHERS)
     arguments = [*([] if params else sys.argv), "--ros-args", "--disable-external-lib-logs"]
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     try:
