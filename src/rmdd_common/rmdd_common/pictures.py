@@ -1,6 +1,7 @@
 """Pictures from ROS image messages, and their working size."""
 
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 import cv2
@@ -8,6 +9,8 @@ import numpy as np
 
 from rmdd_common.errors import InputError
 from rmdd_common.inputs import MAX_PIXELS, Picture
+
+cv2.setNumThreads(0)  # on pictures this small, its pool costs more than it saves
 
 WORKING_SIDE = 960
 """Sources shrink a picture's longer side to this: the models see no more detail than that."""
@@ -54,6 +57,7 @@ def _compressed(message: Any) -> Picture:
     picture = cv2.imdecode(np.frombuffer(message.data, np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
         raise ValueError("not a picture")
+    check_size(picture.shape[1], picture.shape[0], "the camera's picture")
     return picture
 
 
@@ -73,7 +77,17 @@ def _raw(message: Any) -> Picture:
         grey = rows[:, : 2 * width].view(">u2" if message.is_bigendian else "<u2")
         bits = max(int(grey.max()).bit_length(), 8)  # 10- and 12-bit sensors leave the top unused
         return cv2.cvtColor((grey >> (bits - 8)).astype(np.uint8), cv2.COLOR_GRAY2BGR)
-    return _bridge().imgmsg_to_cv2(message, "bgr8")
+    dtype, channels = _bridge().encoding_to_dtype_with_channels(encoding)
+    step = width * channels * np.dtype(dtype).itemsize
+    packed = SimpleNamespace(  # PyPI's cv_bridge takes padding at the end of a row for pixels
+        height=height,
+        width=width,
+        encoding=encoding,
+        is_bigendian=message.is_bigendian,
+        step=step,
+        data=np.ascontiguousarray(rows[:, :step]).reshape(-1).data,
+    )
+    return _bridge().imgmsg_to_cv2(packed, "bgr8")
 
 
 @cache

@@ -20,18 +20,18 @@ class Timeline:
 
     def place(self, stamp_s: float, wall_s: float, steady_s: float) -> float | None:
         """The steady time of capture, given both clocks at arrival; None to skip the sample."""
-        if stamp_s and 0 <= self._stamp_s - stamp_s <= _MAX_REWIND_S:
-            if steady_s - self._advanced_s < _MAX_REWIND_S:
-                self.skipped += 1
-                return None
-        else:
+        stuck = 0 <= self._stamp_s - stamp_s <= _MAX_REWIND_S
+        if not stuck:
             self._advanced_s = steady_s
+        elif stamp_s and steady_s - self._advanced_s < _MAX_REWIND_S:
+            self.skipped += 1
+            return None
         self._stamp_s = stamp_s
 
         lag_s = wall_s - stamp_s
         if -_MAX_LEAD_S <= lag_s <= _MAX_AGE_S:
             self.offset_s = 0.0
-        elif not stamp_s or not 0 <= lag_s - self.offset_s <= _MAX_AGE_S:
+        elif stuck or not 0 <= lag_s - self.offset_s <= _MAX_AGE_S:
             self.offset_s = lag_s
         time_s = steady_s - max(lag_s - self.offset_s, 0.0)
         self._time_s = time_s if time_s > self._time_s else self._time_s + 1e-3

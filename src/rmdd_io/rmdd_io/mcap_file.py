@@ -3,12 +3,13 @@
 import os
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from mcap.exceptions import McapError
-from mcap.records import Channel, Message, Schema
-from mcap.stream_reader import StreamReader
+from mcap.records import Channel, Chunk, Header, Message, Schema
+from mcap.stream_reader import StreamReader, breakup_chunk
 from zstandard import ZstdError
 
 _MAGIC = b"\x89MCAP0\r\n"
@@ -16,6 +17,7 @@ _PREFIX = struct.Struct("<BQ")  # of every record: opcode and length
 _DATA_END, _FOOTER = 0x0F, 0x02
 _ENDING = _PREFIX.pack(_DATA_END, 4) + bytes(4) + _PREFIX.pack(_FOOTER, 20) + bytes(20) + _MAGIC
 _MAX_RECORD_BYTES = 512 << 20
+_DAMAGE = (McapError, ZstdError, struct.error, ValueError, KeyError)
 
 
 class WholeFile:
@@ -64,14 +66,16 @@ def is_whole(path: Path) -> bool:
 
 def finish_cut(path: Path) -> None:
     """End a file that lost power in mid-write after its last whole record."""
-    size, end = path.stat().st_size, len(_MAGIC)
+    end = 0
     with path.open("r+b") as file:
-        while end + _PREFIX.size <= size:
-            file.seek(end)
-            opcode, length = _PREFIX.unpack(file.read(_PREFIX.size))
-            if opcode in (0, _DATA_END) or end + _PREFIX.size + length > size:
-                break
-            end += _PREFIX.size + length
+        with suppress(*_DAMAGE):
+            for record in _reader(file, emit_chunks=True).records:
+                if isinstance(record, Chunk):
+                    breakup_chunk(record, validate_crc=True)
+                if isinstance(record, Chunk | Header | Schema | Channel | Message):
+                    end = file.tell()
+        if not end:
+            return
         file.truncate(end)
         file.seek(end)
         file.write(_ENDING)
@@ -85,13 +89,16 @@ def stream_messages(path: Path) -> Iterator[tuple[Channel, Schema, Message]]:
     """Messages in the order they were written, with no need of an index or an ending."""
     known: dict[tuple[type, int], Any] = {}
     with path.open("rb") as file:
-        reader = StreamReader(file, record_size_limit=_MAX_RECORD_BYTES)
         try:
-            for record in reader.records:
+            for record in _reader(file).records:
                 if isinstance(record, Message):
                     channel = known[Channel, record.channel_id]
                     yield channel, known[Schema, channel.schema_id], record
                 elif isinstance(record, Channel | Schema):
                     known[type(record), record.id] = record
-        except (McapError, ZstdError, struct.error, ValueError, KeyError) as error:
+        except _DAMAGE as error:
             raise DamagedError from error
+
+
+def _reader(file: IO[bytes], emit_chunks: bool = False) -> StreamReader:
+    return StreamReader(file, emit_chunks=emit_chunks, record_size_limit=_MAX_RECORD_BYTES)

@@ -18,6 +18,7 @@ from rmdd_common.timing import RateLimit
 SAMPLE_RATE_HZ = 16_000
 _BLOCK_SAMPLES = SAMPLE_RATE_HZ // 4
 _SHORTFALL_S = 1.0  # containers overstate their length by less than this
+_MAX_REWIND_S, _MAX_GAP_S = 2.0, 3600.0  # a greater jump is a new clock
 
 
 class Media:
@@ -38,26 +39,30 @@ class Media:
         except av.FFmpegError as error:
             raise InputError(
                 f"{source}: not readable as video or sound ({error.strerror}); "
-                "check that it plays elsewhere"
+                "if it was cut short, copy it again"
             ) from None
         streams = self._container.streams
         cover = av.stream.Disposition.attached_pic
         videos = (s for s in streams.video if s.codec_context and not s.disposition & cover)
         self._video = next(videos, None)
         self._audio = next((s for s in streams.audio if s.codec_context), None)
-        if not self._video and not self._audio:
+        # FFmpeg would render a text file as a terminal's screen.
+        if not (self._video or self._audio) or self._container.format.name == "tty":
             self.close()
             raise InputError(f"{source}: holds no video or sound; name a media file")
         if self._video:
-            check_size(self._video.width, self._video.height, source)
-            self._video.thread_count = 1
+            decoder = self._video.codec_context
+            check_size(decoder.width, decoder.height, source)
+            decoder.thread_count = 1
         self.has_video, self.has_sound = self._video is not None, self._audio is not None
         self.stated_duration_s = (self._container.duration or 0) / av.time_base
         self.duration_s = 0.0
         """How far decoding has come."""
         self.damaged = 0
         self.skipped = 0
-        self._origin_s: float | None = None
+        self.first_frame_s = 0.0
+        tracks = [s for s in (self._video, self._audio) if s and s.start_time is not None]
+        self._origin_s = min((float(s.start_time * s.time_base) for s in tracks), default=None)
 
     def read(self, rate_hz: float | None, sound: bool = True) -> Iterator[Frame | Sound]:
         """Frames thinned to `rate_hz` (None for no frames) and 16 kHz sound, as they are stored."""
@@ -66,9 +71,7 @@ class Media:
         streams = [stream for stream in (video, audio) if stream]
         if not streams:
             raise InputError(f"{self.source}: has no {'video' if rate_hz else 'sound'} track")
-        starts = [float(s.start_time * s.time_base) for s in streams if s.start_time is not None]
-        self._origin_s = min(starts, default=None)
-        frames = _Frames(self, rate_hz or 1, float((video and video.guessed_rate) or 25))
+        frames = _Frames(self, rate_hz or 1, video)
         blocks = _Blocks(self)
         for decoded in self._decode(streams):
             if isinstance(decoded, av.VideoFrame):
@@ -88,7 +91,11 @@ class Media:
                 f"of {self.stated_duration_s:.1f} s could be read"
             )
         if self.damaged:
-            notes.append(f"{self.source} is damaged: {self.damaged} packets could not be decoded")
+            notes.append(
+                f"{self.source} is damaged: {self.damaged} packets could not be decoded whole"
+            )
+        elif self.first_frame_s > _SHORTFALL_S / 2:
+            notes.append(f"{self.source} has no readable picture before {self.first_frame_s:.1f} s")
         if self.skipped:
             notes.append(f"{self.source}: {self.skipped} frames out of time order were skipped")
         return notes
@@ -104,21 +111,25 @@ class Media:
     ) -> None:
         self.close()
 
-    def place(self, stamp_s: float | None, otherwise_s: float) -> float:
-        """A stamp as time from the start; raw streams have none."""
+    def place(self, stamp_s: float | None, expected_s: float) -> float:
+        """A stamp as time from the start. Raw streams have none, and joined files start anew."""
         if stamp_s is None:
-            return otherwise_s
-        if self._origin_s is None:
-            self._origin_s = stamp_s
+            return expected_s
+        step_s = inf if self._origin_s is None else stamp_s - self._origin_s - expected_s
+        if self._origin_s is None or not -_MAX_REWIND_S < step_s < _MAX_GAP_S:
+            self._origin_s = stamp_s - expected_s
         return max(stamp_s - self._origin_s, 0.0)
 
     def _decode(self, streams: list[Any]) -> Iterator[Any]:
         try:
             for packet in self._container.demux(streams):
                 try:
-                    yield from packet.decode()
+                    decoded = packet.decode()
                 except av.FFmpegError:
                     self.damaged += 1
+                else:
+                    self.damaged += packet.is_corrupt or any(d.is_corrupt for d in decoded)
+                    yield from decoded
         except av.FFmpegError:
             self.damaged += 1
 
@@ -126,10 +137,11 @@ class Media:
 class _Frames:
     """Thins, shrinks and turns upright. Only the frames that are kept are converted."""
 
-    def __init__(self, media: Media, rate_hz: float, source_rate_hz: float) -> None:
+    def __init__(self, media: Media, rate_hz: float, stream: Any) -> None:
         self._media = media
         self._limit = RateLimit(rate_hz)
-        self._period_s = 1 / source_rate_hz
+        self._period_s = 1 / float((stream and stream.guessed_rate) or 25)
+        self._pixel_aspect = float((stream and stream.sample_aspect_ratio) or 1)
         self._time_s = -inf
         self._reformatter = av.video.reformatter.VideoReformatter()
 
@@ -138,10 +150,12 @@ class _Frames:
         if time_s <= self._time_s:
             self._media.skipped += 1
             return
+        if self._time_s == -inf:
+            self._media.first_frame_s = time_s
         self._time_s = time_s
         self._media.duration_s = max(self._media.duration_s, time_s + self._period_s)
         if self._limit.admits(time_s):
-            width, height = working_size(decoded.width, decoded.height)
+            width, height = working_size(round(decoded.width * self._pixel_aspect), decoded.height)
             picture = self._reformatter.reformat(
                 decoded, width, height, "bgr24", threads=1
             ).to_ndarray()

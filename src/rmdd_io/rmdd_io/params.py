@@ -28,6 +28,7 @@ class PlayerParams(Params, frozen=True):
     section = "player"
 
     video: Annotated[str, about("A video file or bag to take pictures from.")] = ""
+    image_topic: Annotated[str, about("Which of a bag's cameras to play.")] = topics.IMAGE.name
     audio: Annotated[str, about("A media file or bag to take sound from.")] = ""
     sensors: Annotated[str, about("A CSV file or bag to take sensor rows from.")] = ""
     readings: Annotated[str, about("A bag to take the branches' recorded verdicts from.")] = ""

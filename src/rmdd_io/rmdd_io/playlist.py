@@ -43,7 +43,7 @@ class Playlist:
             yield item
 
     def _media(self, path: Path, rate_hz: float | None) -> Iterator[Item]:
-        with open_source(path) as source:
+        with open_source(path, self._params.image_topic) as source:
             yield from source.read(rate_hz, sound=rate_hz is None)
             if rate_hz or not self._params.video:
                 self.notes += source.notes()

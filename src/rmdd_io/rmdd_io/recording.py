@@ -35,7 +35,11 @@ class Recording:
         """`others` are topics to record beside the scores, and `resolve` gives absolute names."""
         recorded = (*SCORES, *others, *(MEDIA if params.media != "none" else ()))
         self._names = {topic: resolve(topic.name) for topic in recorded}
-        custom = {"rmdd_run": params.run_id, "rmdd_provenance": params.provenance}
+        custom = {
+            "rmdd_run": params.run_id,
+            "rmdd_media": params.media,
+            "rmdd_provenance": params.provenance,
+        }
         if automatic:
             custom["rmdd_automatic"] = "true"
         named = [replace(topic, name=name) for topic, name in self._names.items()]
@@ -45,6 +49,8 @@ class Recording:
         self._recent: deque[tuple[str, int, bytes]] = deque()
 
     def add(self, topic: Topic, time_ns: int, data: bytes) -> None:
+        if topic not in self._names:
+            return
         if topic not in MEDIA or time_ns <= self._keep_until_ns:
             self.bag.write(self._names[topic], time_ns, data)
             return

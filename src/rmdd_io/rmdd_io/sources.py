@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rmdd_common import topics
 from rmdd_common.inputs import SensorRow
+from rmdd_io.bag_parts import parts_of
 
 if TYPE_CHECKING:
     from rmdd_io.bag_reader import Bag
@@ -12,17 +14,15 @@ if TYPE_CHECKING:
 
 
 def is_bag(path: Path) -> bool:
-    if path.is_dir():
-        return (path / "metadata.yaml").is_file() or any(path.glob("*.mcap"))
-    return path.suffix.lower() in (".mcap", ".db3")
+    return (path / "metadata.yaml").is_file() or bool(parts_of(path))
 
 
-def open_source(path: Path) -> "Bag | Media":
+def open_source(path: Path, image_topic: str = topics.IMAGE.name) -> "Bag | Media":
     """Each reader is imported only when it is needed: both are slow to load."""
     if is_bag(path):
         from rmdd_io.bag_reader import Bag
 
-        return Bag(path)
+        return Bag(path, image_topic)
     from rmdd_io.media import Media
 
     return Media(path)
