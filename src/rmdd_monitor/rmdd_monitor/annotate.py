@@ -1,6 +1,7 @@
 """Draws what the branches saw onto a picture: head, eyes and lips, gaze, and objects."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import isfinite
 
 import cv2
@@ -27,12 +28,29 @@ def fitted(picture: Picture, width: int, height: int) -> Picture:
 def annotate(picture: Picture, face: FaceReading | None, behavior: BehaviorReading | None) -> None:
     """Draw in place."""
     if face:
-        for point in _pixels(picture, face.outline):
-            cv2.circle(picture, point, _weight(picture) // 2, _OUTLINE, -1, cv2.LINE_AA)
+        _outline(picture, face.outline)
         _box(picture, face.head_box, _HEAD)
         _gaze(picture, face)
     for found in behavior.objects if behavior else ():
         _box(picture, found.box, _OBJECT, f"{found.label} {found.score:.2f}")
+
+
+def close_up(picture: Picture, face: FaceReading, width: int, height: int) -> Picture | None:
+    """The head alone, filling that size, with its eyes, lips and gaze drawn on."""
+    if len(corners := _pixels(picture, face.head_box)) != 2:
+        return None
+    size, centre = np.array([width, height]), np.mean(corners, axis=0)
+    scale = height / (1.15 * max(corners[1][1] - corners[0][1], 1))
+    shift = size / 2 - scale * centre
+    head = cv2.warpAffine(picture, np.column_stack([scale * np.eye(2), shift]), (width, height))
+
+    def moved(shares: Sequence[float]) -> tuple[float, ...]:
+        points = np.reshape(shares[: len(shares) // 2 * 2], (-1, 2)) * picture.shape[1::-1]
+        return tuple(((scale * points + shift) / size).ravel())
+
+    _outline(head, moved(face.outline))
+    _gaze(head, replace(face, head_box=moved(face.head_box)))
+    return head
 
 
 def caption(picture: Picture, text: str, corner: Sequence[int] = (0, 0)) -> None:
@@ -55,6 +73,14 @@ def _pixels(picture: Picture, shares: Sequence[float]) -> list[list[int]]:
         return []
     points = np.clip(np.reshape(shares, (-1, 2)), -1, 2) * picture.shape[1::-1]
     return points.round().astype(int).tolist()
+
+
+def _outline(picture: Picture, outline: Sequence[float]) -> None:
+    points = _pixels(picture, outline)
+    # Dots would hide a small face.
+    radius = round(np.ptp(points, axis=0).max() / 110) if points else 0
+    for point in points:
+        cv2.circle(picture, point, min(radius, 2), _OUTLINE, -1, cv2.LINE_AA)
 
 
 def _box(picture: Picture, box: Sequence[float], colour: _Colour, label: str = "") -> None:

@@ -26,7 +26,8 @@ section, .tiles > div { background: var(--card); border: 1px solid var(--rule);
   border-radius: 10px; padding: 16px 20px } section, .tiles { margin-bottom: 16px }
 .tiles, .cards { display: grid; gap: 16px;
   grid-template-columns: repeat(auto-fit, minmax(var(--least, 160px), 1fr)) }
-.tiles b { display: block; font-size: 28px; line-height: 1.3 } .tiles span { font-size: 13px }
+.tiles b { display: block; font-size: 24px; line-height: 1.4; white-space: nowrap }
+.tiles span { display: block; font-size: 13px; line-height: 1.35 }
 .cards { --least: 260px; margin-top: 12px }
 .cards > div { border-left: 4px solid var(--c1); padding-left: 14px; min-width: 0 }
 .wide { overflow-x: auto; margin-top: 12px }
@@ -35,6 +36,7 @@ th { font-size: 12px; font-weight: 600; vertical-align: bottom }
 th, td { padding: 7px 10px; text-align: left; border-bottom: 1px solid var(--rule) }
 td:first-child { max-width: 280px } tbody tr:last-child td { border: 0 }
 .number { text-align: right; font-variant-numeric: tabular-nums } td.number { white-space: nowrap }
+.number + :not(.number) { padding-left: 24px }
 .heat { display: block; margin: -6px -9px; padding: 6px 9px; border-radius: 4px }
 .notice { color: var(--notice) } .warning { color: var(--warning) }
 .critical { color: var(--critical) } b.notice, b.warning, b.critical { white-space: nowrap }

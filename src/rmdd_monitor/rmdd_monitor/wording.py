@@ -71,5 +71,9 @@ def duration_text(duration_s: float) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
+def rate_text(rate: float) -> str:
+    return "<0.01" if 0 < rate < 0.005 else f"{rate:.2f}"
+
+
 def share_text(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"

@@ -1,6 +1,7 @@
 """A fleet's report: drivers and vehicles compared, with their blind time."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rmdd_monitor import page
@@ -39,8 +40,12 @@ def write_fleet_page(out: Path, trips: Sequence[TripRecord]) -> None:
 
 
 def _ranked(tallies: dict[str, Tally]) -> dict[str, Tally]:
-    """The highest rate first, and those with too little driving to judge last."""
-    order = sorted(tallies, key=lambda n: (tallies[n].hours < sections.FEW_HOURS, -tallies[n].rate))
+    """The highest rate first; then those with too little driving to judge, and the nameless."""
+
+    def rank(name: str) -> tuple[bool, bool, float]:
+        return not name, tallies[name].hours < sections.FEW_HOURS, -tallies[name].rate
+
+    order = sorted(tallies, key=rank)
     return {name: tallies[name] for name in order}
 
 
@@ -48,19 +53,21 @@ def _findings(
     fleet: Tally, drivers: dict[str, Tally], vehicles: dict[str, Tally]
 ) -> list[Sequence[str]]:
     total = fleet.causes.total()
-    findings: list[Sequence[str]] = [
+    findings: list[Sequence[str]] = []
+    if asleep := _most(drivers, lambda tally: tally.critical.total()):
+        findings.append(("Asleep or unresponsive", asleep, "Talk about rest and shifts first."))
+    if sensed := _most(drivers, lambda tally: tally.causes["alcohol"]):
+        caution = "Passengers and hand gel set the sensor off too: confirm with a breath test."
+        findings.append(("Alcohol was sensed", sensed, caution))
+    findings += [
         (
             name,
-            f"{tally.rate:.2f} alerts an hour, against the fleet's {fleet.rate:.2f}.",
-            *(f"{habit}: {evidence}" for habit, evidence, _ in habits_of(tally)[:1]),
+            f"{tally.rate:.2f} alerts an hour, against {fleet.rate:.2f} for the fleet.",
+            *(evidence for _, evidence, _ in habits_of(tally)[:1]),
         )
         for name, tally in drivers.items()
         if name and stands_out(tally.causes.total(), tally.hours, total, fleet.hours)
     ][:_MAX_NAMED]
-    sensed = [f"{n or _UNASSIGNED} ({c})" for n, t in drivers.items() if (c := t.causes["alcohol"])]
-    if sensed:
-        caution = "Passengers and hand gel set the sensor off too: confirm with a breath test."
-        findings.append(("Alcohol was sensed", _listed(sensed), caution))
     blind = sorted(((tally.blind_share(), name) for name, tally in vehicles.items()), reverse=True)
     if dark := [f"{name} ({share_text(share)})" for share, name in blind if share > TOO_BLIND]:
         advice = "The face was often unseen, so alerts were missed. Check the camera's aim."
@@ -71,9 +78,15 @@ def _findings(
     return findings
 
 
+def _most(drivers: dict[str, Tally], count_of: Callable[[Tally], int]) -> str:
+    counts = Counter({name or _UNASSIGNED: count_of(tally) for name, tally in drivers.items()})
+    named = [f"{name} ({counted(count, 'alert')})" for name, count in counts.most_common() if count]
+    return _listed(named) if named else ""
+
+
 def _listed(names: list[str]) -> str:
-    more = len(names) - 2 * _MAX_NAMED
-    return ", ".join(names[: 2 * _MAX_NAMED]) + (f" and {more} more." if more > 0 else ".")
+    more = len(names) - _MAX_NAMED
+    return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more." if more > 0 else ".")
 
 
 def _drivers(drivers: dict[str, Tally]) -> str:

@@ -1,12 +1,14 @@
 """The one or two habits most worth changing, and whether things are getting better."""
 
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, product
 
 from rmdd_common.causes import CRITICAL, LEVEL_OF, NOTICE, WARNING
 from rmdd_monitor.reports.tally import (
     BLOCKS,
     TOO_BLIND,
     Tally,
+    excess,
     in_theme,
     per_hour,
     stands_out,
@@ -68,13 +70,21 @@ def _evidence(tally: Tally, theme: str) -> str:
     count, critical = in_theme(tally.causes, theme), in_theme(tally.critical, theme)
     text = f"{counted(count, f'{theme.lower()} alert')}"
     text += f", {critical:,} of them critical." if critical else "."
-    parts = [
-        (in_theme(causes, theme), hours, f"in the hours {block}")
-        for block, causes, hours in zip(BLOCKS, tally.block_causes, tally.block_hours, strict=True)
-    ]
-    parts.append((in_theme(tally.late_causes, theme), tally.late_hours, "after two hours' driving"))
-    if peaks := [part for part in parts if stands_out(part[0], part[1], count, tally.hours)]:
-        inside, hours, when = max(peaks, key=lambda p: p[0] - count * p[1] / tally.hours)
+    peaks = [part for part in _parts(tally, theme) if stands_out(*part[:2], count, tally.hours)]
+    if peaks:
+        inside, hours, when = max(peaks, key=lambda p: excess(p[0], p[1], count, tally.hours))
         rest = per_hour(count - inside, tally.hours - hours)
         text += f" They gather {when}: {inside / hours:.1f} an hour, against {rest:.1f} otherwise."
     return text
+
+
+def _parts(tally: Tally, theme: str) -> Iterator[tuple[int, float, str]]:
+    """The alerts and hours of long drives, and of each stretch of the day up to nine hours."""
+    yield in_theme(tally.late_causes, theme), tally.late_hours, "after two hours' driving"
+    for first, length in product(range(len(BLOCKS)), (1, 2, 3)):
+        blocks = [block % len(BLOCKS) for block in range(first, first + length)]
+        yield (
+            sum(in_theme(tally.block_causes[block], theme) for block in blocks),
+            sum(tally.block_hours[block] for block in blocks),
+            f"between {BLOCKS[first][:2]}:00 and {BLOCKS[blocks[-1]][-2:]}:00",
+        )

@@ -9,9 +9,9 @@ from rmdd_monitor.plots import column_plot
 from rmdd_monitor.reports.habits import trend_of
 from rmdd_monitor.reports.tally import BLOCKS, THEMES, TOO_BLIND, Tally, per_hour, tally_by
 from rmdd_monitor.trip_record import TripRecord
-from rmdd_monitor.wording import SYMBOLS, counted, duration_text, share_text, title_of
+from rmdd_monitor.wording import SYMBOLS, counted, duration_text, rate_text, share_text, title_of
 
-_MAX_COLUMNS = 60
+_MAX_COLUMNS = 40
 FEW_HOURS = 1.0
 
 
@@ -27,7 +27,7 @@ def headline(tally: Tally) -> str:
     unseen = f"face unseen for {duration_text(3600 * tally.blind_hours())}"
     return page.tiles(
         ("Driven", duration_text(3600 * tally.hours), counted(len(tally.trips), "trip")),
-        ("Alerts an hour", f"{tally.rate:.2f}", alerts),
+        ("Alerts an hour", rate_text(tally.rate), alerts),
         ("Critical alerts", critical_text(tally), "asleep or unresponsive"),
         ("Trend", *trend_of(tally)),
         ("Blind time", blind_text(tally), unseen),
@@ -36,7 +36,7 @@ def headline(tally: Tally) -> str:
 
 def critical_text(tally: Tally) -> str:
     count = tally.critical.total()
-    return page.stressed(f"{SYMBOLS[CRITICAL]} {count:,}", CRITICAL) if count else "0"
+    return page.stressed(f"{count:,}", CRITICAL) if count else "0"
 
 
 def blind_text(tally: Tally) -> str:
@@ -57,12 +57,12 @@ def theme_series(tallies: Iterable[Tally]) -> dict[str, list[float]]:
 def time_of_day(tally: Tally) -> str:
     def row(label: str, total: int, counts: list[int]) -> list[str]:
         cells = [
-            page.shaded(f"{per_hour(count, hours):.2f}", min(count / hours / peak, 1))
+            page.shaded(rate_text(per_hour(count, hours)), min(count / hours / peak, 1))
             if count and hours
             else "·" * bool(hours)
             for count, hours in zip(counts, tally.block_hours, strict=True)
         ]
-        return [label, f"{total:,}", f"{per_hour(total, tally.hours):.2f}", *cells]
+        return [label, f"{total:,}", rate_text(per_hour(total, tally.hours)), *cells]
 
     # A few minutes at an odd hour must not set the scale.
     blocks = zip(tally.block_causes, tally.block_hours, strict=True)

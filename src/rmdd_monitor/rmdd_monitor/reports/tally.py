@@ -92,15 +92,18 @@ def per_hour(count: int, hours: float) -> float:
     return count / hours if hours > 0 else 0.0
 
 
+def excess(count: int, hours: float, all_count: int, all_hours: float) -> float:
+    """How many standard deviations a part's alerts are above its hours' binomial share."""
+    share = hours / all_hours
+    return (count - all_count * share) / (all_count * share * (1 - share)) ** 0.5
+
+
 def stands_out(count: int, hours: float, all_count: int, all_hours: float) -> bool:
     """Whether a part of the driving has clearly more than its share of the alerts.
 
-    It needs a rate a quarter above the rest's, and three standard deviations over the binomial
-    mean: alerts come in bunches, and many parts are looked at.
+    The bar is high because alerts come in bunches, and because many parts are looked at.
     """
-    share = hours / all_hours if all_hours else 0
-    if count < 5 or not 0 < share < 1:
+    if count < 5 or not 0 < hours < all_hours - 1e-6:
         return False
-    excess, variance = count - all_count * share, all_count * share * (1 - share)
-    higher = count / share >= 1.25 * (all_count - count) / (1 - share)
-    return higher and excess > 3 * variance**0.5
+    higher = count / hours >= 1.25 * (all_count - count) / (all_hours - hours)
+    return higher and excess(count, hours, all_count, all_hours) > 3

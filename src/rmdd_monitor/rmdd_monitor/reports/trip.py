@@ -69,7 +69,7 @@ def _timeline(trip: TripRecord, trace: Trace) -> str:
             else (f"{title_of(a.cause)} {SYMBOLS[a.level]}", a.level, a, a.detail)
             for a in alerts
         ),
-        "Events": _lanes((title_of(event.kind), "c0", event, "") for event in trip.events),
+        "Events": _lanes((title_of(event.kind), "c5", event, "") for event in trip.events),
         "Blind": _lanes(
             (title_of(branch), "c4", span, span.reason)
             for branch in BRANCHES
@@ -105,7 +105,7 @@ def _alerts(trip: TripRecord, trace: Trace) -> str:
     rows = [
         (
             number,
-            f"{clock_text(alert.start_s)}.{int(alert.start_s * 10) % 10}",
+            clock_text(round(alert.start_s, 1)) + f"{alert.start_s:.1f}"[-2:],
             f"{trip.start + timedelta(seconds=alert.start_s):%H:%M:%S}" if trip.started_at else "",
             duration_text(alert.end_s - alert.start_s),
             page.stressed(f"{SYMBOLS[alert.level]} {alert.level}", alert.level),
