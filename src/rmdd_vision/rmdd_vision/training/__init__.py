@@ -1,0 +1,1 @@
+"""Training. Only this subpackage imports torch and MediaPipe."""

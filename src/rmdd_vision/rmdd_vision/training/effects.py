@@ -1,0 +1,105 @@
+"""Things painted onto a crop: light, lens, and objects that were never there."""
+
+from math import cos, pi, sin
+from random import Random
+
+import cv2
+import numpy as np
+
+from rmdd_vision import boxes
+from rmdd_vision.boxes import Box
+from rmdd_vision.crops import HEIGHT, WIDTH, Grey
+
+_LEVELS = np.linspace(0, 1, 256)
+_NOISE = np.random.default_rng(0).standard_normal((2 * HEIGHT, 2 * WIDTH), np.float32)
+
+
+def blend(under: Grey, over: Grey, mask: Grey) -> Grey:
+    share = mask.astype(np.float32) / 255
+    return cv2.blendLinear(over, under, share, 1 - share)
+
+
+def oval(box: Box, grow: float) -> Grey:
+    """A soft mask around the box."""
+    mask = np.zeros((HEIGHT, WIDTH), np.uint8)
+    axes = ((box[2] - box[0]) * grow + 4, (box[3] - box[1]) * grow + 4)
+    cv2.ellipse(mask, (boxes.centre(box), axes, 0), 255, -1)
+    return cv2.blur(mask, (max(int(boxes.size(box) / 5), 3),) * 2)
+
+
+def brightness(pixels: Grey, box: Box) -> float:
+    x1, y1, x2, y2 = (max(int(value), 0) for value in box)
+    patch = pixels[y1:y2, x1:x2]
+    return float(patch.mean()) + 5 if patch.size else 110.0
+
+
+def relight(pixels: Grey, gamma: float, low: float = 0, high: float = 255) -> Grey:
+    curve = np.clip(low + (high - low) * _LEVELS**gamma, 0, 255)
+    return cv2.LUT(pixels, curve.astype(np.uint8))
+
+
+def infrared(pixels: Grey, body: Grey, rng: Random) -> Grey:
+    """A lamp beside the lens: pale skin and clothes before a dark cab."""
+    lit = relight(pixels, rng.uniform(0.5, 1.0), 0, rng.uniform(220, 290))
+    return blend(relight(pixels, 1.2, 0, rng.uniform(10, 110)), lit, body)
+
+
+def camera(pixels: Grey, rng: Random) -> Grey:
+    """Exposure, focus, noise and compression."""
+    if rng.random() < 0.35:
+        scale = rng.uniform(0.4, 0.9)
+        small = cv2.resize(pixels, None, fx=scale, fy=scale)
+        pixels = cv2.resize(small, (WIDTH, HEIGHT))
+    high = rng.uniform(60, 160) if rng.random() < 0.2 else rng.uniform(190, 320)
+    pixels = relight(pixels, 2 ** rng.uniform(-0.7, 0.6), rng.uniform(-12, 25), high)
+    if rng.random() < 0.3:
+        x, y = rng.randrange(WIDTH), rng.randrange(HEIGHT)
+        noise = _NOISE[y : y + HEIGHT, x : x + WIDTH] * rng.uniform(1, 5)
+        pixels = cv2.add(pixels, noise, dtype=cv2.CV_8U)
+    if rng.random() < 0.2:
+        packed = cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, rng.randint(25, 80)))[1]
+        pixels = cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)
+    return pixels
+
+
+def stick(pixels: Grey, x: float, y: float, head: Box, rng: Random) -> Box:
+    """A cigarette from that point, often foreshortened. Away from the lips it is any pale line."""
+    side = boxes.size(head)
+    angle = rng.uniform(-0.1, 1.1) * pi
+    length, half = side * rng.uniform(0.1, 0.48), side * rng.uniform(0.02, 0.034)
+    along, across = np.array([cos(angle), sin(angle)]), np.array([-sin(angle), cos(angle)]) * half
+    shade = min(brightness(pixels, head) * rng.uniform(1.15, 1.8) + 20, 255)
+    joint = rng.uniform(0, 0.35)
+    tip = rng.choice((0.4, 0.7, 1.0, 2.0))  # ash, or an ember that glows in infrared
+    parts = (
+        (0, 1, 0.5, 0.03),
+        (0, joint, rng.uniform(0.7, 1), 0),
+        (joint, 1, 1, 0),
+        (0.9, 1, tip, 0),
+    )
+    for start, end, tone, drop in parts:  # its shadow, filter, paper and tip
+        a, b = ((x, y + drop * side) + along * length * share for share in (start, end))
+        corners = np.array([a - across, a + across, b + across, b - across])
+        colour = min(shade * tone, 255) * (0.7 if drop else 1)
+        cv2.fillConvexPoly(pixels, (corners * 16).astype(np.int32), colour, cv2.LINE_AA, 4)
+    extent = np.abs(along) * length + 4 * half
+    box = boxes.around(*((x, y) + along * length / 2), *extent)
+    pixels[:] = blend(pixels, cv2.GaussianBlur(pixels, (5, 5), rng.uniform(0.4, 1.1)), oval(box, 2))
+    return box
+
+
+def mounted_phone(pixels: Grey, x: float, y: float, side: float, rng: Random) -> None:
+    """A phone that no hand holds."""
+    angle = rng.choice((0, 0, 90)) + rng.uniform(-15, 15)
+    for scale, shade in ((1, rng.randint(0, 70)), (0.88, rng.randint(0, 255))):
+        corners = cv2.boxPoints(((x, y), (0.5 * side * scale, side * scale), angle))
+        cv2.fillConvexPoly(pixels, corners.astype(np.int32), shade, cv2.LINE_AA)
+
+
+def pattern(rng: Random) -> Grey:
+    """Noise, blotches or bars: nothing that a cab looks like."""
+    x, y = rng.randrange(WIDTH), rng.randrange(HEIGHT)
+    rows, columns = (max(int(side ** rng.random()), 1) for side in (HEIGHT, WIDTH))
+    levels = _NOISE[y : y + rows, x : x + columns] * rng.uniform(0, 80) + rng.uniform(0, 220)
+    how = rng.choice((cv2.INTER_NEAREST, cv2.INTER_CUBIC))
+    return cv2.convertScaleAbs(cv2.resize(levels, (WIDTH, HEIGHT), interpolation=how))
