@@ -6,7 +6,16 @@
   <maintainer email="maintainers@rmdd.invalid">RMDD maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>rmdd_bringup</exec_depend>
+  <exec_depend>rmdd_common</exec_depend>
+  <exec_depend>rmdd_drunk</exec_depend>
   <exec_depend>rmdd_eval</exec_depend>
+  <exec_depend>rmdd_face</exec_depend>
+  <exec_depend>rmdd_fusion</exec_depend>
+  <exec_depend>rmdd_io</exec_depend>
+  <exec_depend>rmdd_monitor</exec_depend>
+  <exec_depend>rmdd_vision</exec_depend>
+  <exec_depend>rmdd_voice</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

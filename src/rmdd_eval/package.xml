@@ -7,6 +7,12 @@
   <license>Apache-2.0</license>
 
   <exec_depend>rmdd_bringup</exec_depend>
+  <exec_depend>rmdd_monitor</exec_depend>
+  <exec_depend>rmdd_common</exec_depend>
+  <exec_depend>rmdd_face</exec_depend>
+  <exec_depend>rmdd_fusion</exec_depend>
+  <exec_depend>rmdd_io</exec_depend>
+  <exec_depend>rmdd_vision</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

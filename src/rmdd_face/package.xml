@@ -7,6 +7,8 @@
   <license>Apache-2.0</license>
 
   <exec_depend>rmdd_common</exec_depend>
+  <exec_depend>rmdd_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

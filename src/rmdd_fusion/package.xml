@@ -6,9 +6,11 @@
   <maintainer email="maintainers@rmdd.invalid">RMDD maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>rmdd_common</exec_depend>
-  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>rmdd_common</exec_depend>
+  <exec_depend>rmdd_msgs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -1,0 +1,1 @@
+"""The parts of `rmdd_bringup` that import ROS."""
