@@ -5,6 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 OK, WARN, ERROR = 0, 1, 2
+COMPUTER = "computer"
+
+
+def subject_of(status_name: str) -> str:
+    """`face` for `face: /car/face`, and `computer` for `fusion: computer`."""
+    return status_name.rpartition(": ")[2].rpartition("/")[2]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, ClassVar, Generic, TypeVar
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.duration import Duration
@@ -13,15 +12,18 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
-from rmdd_common import topics
-from rmdd_common.health import Health
+from rmdd_common.computer import Computer
+from rmdd_common.health import COMPUTER, Health, Status
 from rmdd_common.params import Params
+from rmdd_common.ros.diagnostics import Task, reporter
 from rmdd_common.topics import Topic
 from rmdd_common.windows import Window
 
 P = TypeVar("P", bound=Params)
 Tell = Callable[[Window | str], None]
 """Passes a window, or a note for the user, to whatever started the node."""
+
+_ALWAYS_THERE = "fusion"  # so it is the node that reports on the computer
 
 
 def message_type(topic: Topic) -> Any:
@@ -52,8 +54,8 @@ class RmddNode(Node, Generic[P]):
         self.health = Health(time.monotonic())
         self._simulated = self.get_parameter("use_sim_time").value
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._diagnostics = self.publisher(topics.DIAGNOSTICS)
         self.setup()
+        self.report = reporter(self, self._diagnostic_tasks())
         self.create_timer(1.0, self.report, clock=self._steady)
         self.report()
 
@@ -96,17 +98,17 @@ class RmddNode(Node, Generic[P]):
         clock = self.get_clock() if self._simulated else self._steady
         return self.create_timer(period_s, callback, clock=clock)
 
-    def report(self) -> None:
+    def _diagnostic_tasks(self) -> dict[str, Task]:
+        """The node's own goes by its full name, which tells two namespaces apart."""
+        tasks: dict[str, Task] = {self.get_fully_qualified_name(): self._status}
+        if self.params_type.section == _ALWAYS_THERE:
+            computer = Computer()
+            tasks[COMPUTER] = lambda: computer.vitals().status()
+        return tasks
+
+    def _status(self) -> Status:
         self.diagnose()
-        status = self.health.report(time.monotonic())
-        entry = DiagnosticStatus(
-            level=bytes([status.level]),
-            name=self.get_fully_qualified_name(),
-            hardware_id="rmdd",
-            message=status.message,
-            values=[KeyValue(key=key, value=value) for key, value in status.values.items()],
-        )
-        self._diagnostics.publish(DiagnosticArray(header=self.header(), status=[entry]))
+        return self.health.report(time.monotonic())
 
     def _log_note(self, news: Window | str) -> None:
         if isinstance(news, str):
