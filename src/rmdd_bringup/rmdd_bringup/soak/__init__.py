@@ -1,0 +1,1 @@
+"""A long run of the live graph, measured."""
