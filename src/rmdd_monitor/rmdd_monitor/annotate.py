@@ -80,7 +80,7 @@ def _outline(picture: Picture, outline: Sequence[float]) -> None:
     # Dots would hide a small face.
     radius = round(np.ptp(points, axis=0).max() / 110) if points else 0
     for point in points:
-        cv2.circle(picture, point, min(radius, 2), _OUTLINE, -1, cv2.LINE_AA)
+        cv2.circle(picture, point, min(radius, 2), _OUTLINE, -1)
 
 
 def _box(picture: Picture, box: Sequence[float], colour: _Colour, label: str = "") -> None:
