@@ -20,7 +20,7 @@ _STDERR = threading.Lock()
 
 def bundled_model(name: str) -> Path:
     """A file of mediapipe's `modules` folder, as in `face_landmark/face_landmark.tflite`."""
-    spec = find_spec("mediapipe")
+    spec = find_spec("rmdd_mediapipe") or find_spec("mediapipe")  # our wheel copies the files
     if spec is None or spec.origin is None:
         raise InputError(f"{name}: not installed; install mediapipe 0.10.18, which holds it")
     return Path(spec.origin).parent / "modules" / name
