@@ -92,7 +92,7 @@ def open_table(path: Path, required: Sequence[str] = (), errors: str = "strict")
             lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", sample)[:_SAMPLE_ROWS]
     except UnicodeDecodeError:
         raise _not_text(path) from None
-    if "\0" in "".join(lines[:2]):
+    if sample.count("\0") > len(sample) / 10:
         raise _not_text(path)
 
     splits = {s: list(csv.reader(lines, delimiter=s, skipinitialspace=True)) for s in _SEPARATORS}
@@ -139,6 +139,8 @@ def parse_number(cell: str, where: object, decimal: str = "") -> float:
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if _NO_VALUE.fullmatch(text):
         return nan
+    if accounting := re.fullmatch(r"\(([\d., ]+)\)|([\d., ]+)-", text):
+        text = f"-{accounting[1] or accounting[2]}"
     match = _NUMBER.fullmatch(text)
     marks = _marks_of(match[1]) if match else ""
     if not match or not marks:

@@ -28,6 +28,7 @@ _PUPIL_S = 2.0
 _EVIDENCE_S = (0.5, 3.0)
 _LAPSE_S = 10.0  # one breath to the next, and a window opened for a moment
 _COOLS_S = 20.0
+_OUTAGE_S = 6.0  # the user is told, once, of one that lasts this long
 
 _log = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ class AlcoholBranch:
     def __init__(self, params: DrunkParams) -> None:
         self._pupils: deque[tuple[float, float]] = deque(maxlen=64)
         self._judge: _Judge | None = None
-        self._warned = False
+        self._outage = Stretch(0.0)
+        self._told: set[str] = set()
         path = params.model_path()
         if params.model or path.exists():
             model = load_model(path)
@@ -56,11 +58,15 @@ class AlcoholBranch:
         if pupils:
             channels.setdefault(PUPIL_RATIO, median(pupils))
         if self._judge:
-            return self._judge.update(row.time_s, channels)
-        if not self._warned:
-            _log.warning("alcohol is not monitored: %s", UNCALIBRATED)
-            self._warned = True
-        return _unavailable(row.time_s, UNCALIBRATED, channels)
+            reading = self._judge.update(row.time_s, channels)
+        else:
+            reading = _unavailable(row.time_s, UNCALIBRATED, channels)
+        self._outage.update(row.time_s, not reading.available)
+        lasting = self._outage.duration_s >= _OUTAGE_S or not self._judge
+        if lasting and not reading.available and reading.reason not in self._told:
+            self._told.add(reading.reason)
+            _log.warning("alcohol is not monitored: %s", reading.reason)
+        return reading
 
 
 class _Judge:

@@ -35,7 +35,7 @@ def _check_air(table: SensorTable) -> None:
     duration_s = len(alcohol) * np.diff(times_s).clip(max=10).mean()
     if duration_s < 0.95 * MIN_DURATION_S:
         raise InputError(
-            f"{table.source}: {duration_s:.0f} s is too short; record {MIN_DURATION_S:.0f} s or more"
+            f"{table.source}: {duration_s:.0f} s is too short; record {MIN_DURATION_S:.0f} s"
         )
     level = float(np.median(alcohol))
     noise = float(np.quantile(abs(np.diff(alcohol)), 0.75)) / 1.63  # σ, were it Gaussian

@@ -5,6 +5,7 @@ from math import expm1, inf, isnan
 from rmdd_drunk.model import SoberAir
 
 _SPREADS = 4.0
+_RELEASE = 0.75  # of the margin, so that a reading near it does not flicker
 _DRIFT_S = 120.0
 _FROZEN_S = 600.0
 _BRIDGE_S = 5.0
@@ -42,7 +43,8 @@ class RiseGate:
         median = sorted((self._before, self._last, value))[1]
         step_s = min(time_s - self._time_s, _MAX_STEP_S) if self._time_s > -inf else 0.0
         self._before, self._last, self._time_s = self._last, value, time_s
-        self._risen = median > self._baseline + margin_of(self._air, self._baseline)
+        margin = margin_of(self._air, self._baseline) * (_RELEASE if self._risen else 1.0)
+        self._risen = median > self._baseline + margin
         if self._risen:
             self._risen_s = time_s
         elif median < self._baseline or time_s - self._risen_s > _FROZEN_S:

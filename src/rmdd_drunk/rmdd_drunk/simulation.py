@@ -26,7 +26,8 @@ def simulate_cabin(scene: str, rows: int, cabin: int = 0, trip: int = 0) -> Sens
         shocks = random.standard_normal(rows + len(kernel) - 1)
         return spread * np.convolve(shocks, kernel / np.linalg.norm(kernel), "valid")
 
-    heat_c, gas, flush_c, pupil = wander(0.6, 60), 1 + wander(noise, 20), wander(0.15, 30), 0.4
+    heat_c, gas, flush_c = wander(0.6, 60), 1 + wander(noise, 20), wander(0.15, 30)
+    pupil = np.full(rows, 0.4)
     if scene == "hot":
         heat_c += 18 * onset(60)
     elif scene == "aired":  # the window closes again half-way

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,21 +72,26 @@ def sober_rows(tables: Sequence[SensorTable], window: int) -> SoberRows:
             f"{source}: only {complete.sum()} rows have no gap, and {needed} are needed; "
             f"record more, or remove the column {worst}"
         )
-    useful = filled & (np.ptp(rows[complete], axis=0) > 0)
+    pieces = np.split(np.arange(len(rows)), np.cumsum([len(run) for run in runs])[:-1])
+    runs = [rows[piece[complete[piece]]] for piece in pieces if complete[piece].any()]
+    runs.sort(key=lambda run: (len(run), run[:100].tobytes()))
+
+    useful = filled & [_varies(column) for column in np.concatenate(runs).T]
     for name, is_filled, is_useful in zip(channels, filled, useful, strict=True):
-        fault = "constant" if is_filled else "mostly empty"
+        fault = "constant or nearly so" if is_filled else "mostly empty"
         if name == ALCOHOL and not is_useful:
             raise InputError(f"{source}: {name} is {fault}; check that the MQ-3 is connected")
-        if not useful.any():
-            raise InputError(f"{source}: every column is constant or empty; check the sensors")
         if not is_useful:
             _log.warning("%s: %s is %s, and is left out", source, name, fault)
+    if not useful.any():
+        raise InputError(f"{source}: every column is constant or empty; check the sensors")
+    return SoberRows(tuple(compress(channels, useful)), [run[:, useful] for run in runs])
 
-    pieces = np.split(np.arange(len(rows)), np.cumsum([len(run) for run in runs])[:-1])
-    runs = [rows[piece[complete[piece]]][:, useful] for piece in pieces]
-    runs.sort(key=lambda run: (len(run), run[:100].tobytes()))
-    kept = tuple(name for name, is_useful in zip(channels, useful, strict=True) if is_useful)
-    return SoberRows(kept, [run for run in runs if len(run)])
+
+def _varies(column: Array) -> bool:
+    """Whether it would still vary with any quarter of the rows held out."""
+    unusual = np.flatnonzero(column != np.median(column))
+    return len(unusual) > 0 and unusual[-1] - unusual[0] > len(column) / 4
 
 
 def _without_drunk(table: SensorTable, rows: Array) -> Array:
@@ -93,7 +99,7 @@ def _without_drunk(table: SensorTable, rows: Array) -> Array:
     if table.labels is None:
         return rows
     labels = set(np.char.lower(np.char.strip(np.unique(table.labels))).tolist())
-    if len(labels) == 1 and not labels & {"2", "drunk"}:
+    if len(labels) == 1 and not labels & {"2", "2.0", "drunk"}:
         return rows
     [drunk] = drunk_rows([table])
     if drunk.any():

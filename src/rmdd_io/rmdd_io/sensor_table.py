@@ -75,8 +75,12 @@ def read_sensor_table(path: Path) -> SensorTable:
     """Every numeric column but the time, the label and a row counter is a channel."""
     try:
         table = open_table(path, errors="replace")  # a serial line's noise is no reason to stop
-    except NoHeaderError as error:
-        return _read_capture(path, error)
+    except NoHeaderError:
+        if capture := _read_capture(path):
+            return capture
+        raise
+    if _is_capture(table) and (capture := _read_capture(path)):
+        return capture
     if len(table.names) > MAX_COLUMNS:
         raise InputError(f"{path}: more than {MAX_COLUMNS} columns; keep those that are sensors")
     label_index = next((i for i, name in enumerate(table.names) if name in _LABELS), None)
@@ -102,7 +106,7 @@ def read_sensor_table(path: Path) -> SensorTable:
     sensors = [column for column in columns if not column.is_time and column.holds_numbers()]
     if not sensors:
         raise InputError(f"{path}: no column holds sensor values; check that it is a sensor log")
-    for column in sensors:
+    for column in columns:
         column.warn()
     timed = (log_times(c.values(), c.name, c.is_clock) for c in columns if c.is_time)
     return SensorTable(
@@ -156,7 +160,8 @@ class _Column:
         return np.isfinite(self.values()).sum() > self._unread
 
     def warn(self) -> None:
-        if self._unread:
+        """Say what was not read, unless the column is plainly text."""
+        if self._unread and (self.holds_numbers() or re.match(r".-?\d", self._first_unread)):
             _log.warning(
                 "%s: %d cells of %s are not numbers and count as gaps, first %s",
                 *(self._table.path, self._unread, self.name, self._first_unread),
@@ -188,12 +193,16 @@ class _Column:
         return parse_number(cell, where) if not decimal and "," in cell else value
 
 
-def _read_capture(path: Path, otherwise: InputError) -> SensorTable:
+def _is_capture(table: Table) -> bool:
+    """Whether what looks like a header is only a board's greeting, above its labelled values."""
+    first = (row[0] for _, row in islice(table.rows(), 3))
+    return len(table.names) == 1 and any(re.search(r"[^\d\s] *[:=] *-?\d", cell) for cell in first)
+
+
+def _read_capture(path: Path) -> SensorTable | None:
     """A serial port's lines, saved as they came."""
     parser = LineParser()
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         rows = (SensorRow(0.0, values) for values in map(parser.parse, file) if values)
         table = SensorTable.of_rows(str(path), rows)
-    if not table.channels:
-        raise otherwise
-    return replace(table, stamps_s=None)
+    return replace(table, stamps_s=None) if table.channels else None

@@ -29,6 +29,7 @@ def clock_seconds(cells: Sequence[str]) -> NDArray[np.float64]:
 def log_times(stamps: NDArray[np.float64], name: str, clock: bool) -> NDArray[np.float64] | None:
     """Times that never run backwards; None where the stamps do not tell the rows apart."""
     known = np.flatnonzero(np.isfinite(stamps))
+    known = known[np.diff(stamps[known], prepend=nan) != 0]  # rows that share a stamp are spread
     steps = np.diff(stamps[known])
     if not (steps > 0).any():
         return None
@@ -42,7 +43,9 @@ def log_times(stamps: NDArray[np.float64], name: str, clock: bool) -> NDArray[np
 
 
 def _unit_s(name: str, first: float, step: float) -> float:
-    if name.endswith(("ms", "millis")) or first > 1e11:
+    if name.endswith(("_s", "sec", "seconds")):
+        return 1.0
+    if name.endswith(("ms", "millis")) or first > 1e11 or step >= 100:  # Arduino's millis()
         return 1e-3
     spreadsheet_days = 30_000 < first < 80_000 and step < 1e-3
     return _DAY_S if spreadsheet_days else 1.0

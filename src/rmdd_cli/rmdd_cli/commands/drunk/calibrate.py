@@ -8,6 +8,8 @@ takes up the result at once. A refused recording leaves the stored baseline as i
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rmdd_cli.commands.drunk._options import add_chart_options, chart_params, notes_after_success
@@ -56,8 +58,6 @@ def run(args: Namespace) -> None:
 
 
 def _record(args: Namespace, settings: Settings) -> "SensorTable":
-    from pathlib import Path
-
     from tqdm import tqdm
 
     from rmdd_io.sensor_hub import SensorHub, require_gas_sensor
@@ -67,8 +67,11 @@ def _record(args: Namespace, settings: Settings) -> "SensorTable":
     configured = settings.get(SensorParams)
     sources = args.sensors or configured.sources
     duration_s = args.duration or _DURATION_S
+    announce = partial(print, f"rmdd: recording sober air for {duration_s:.0f} s", file=sys.stderr)
     if not sources:
-        return _listen(settings, duration_s)
+        from rmdd_drunk.listener_node import listen
+
+        return SensorTable.of_rows("the running graph", listen(duration_s, announce))
     if any(map(is_table, sources)):
         if len(sources) > 1:
             raise InputError(f"{sources[0]}: a log is used alone; put every channel in one")
@@ -77,19 +80,7 @@ def _record(args: Namespace, settings: Settings) -> "SensorTable":
             table.part(table.times_s - table.times_s[0] <= duration_s) if args.duration else table
         )
     require_gas_sensor(sources)
-    print(f"rmdd: recording sober air for {duration_s:.0f} s", file=sys.stderr)
+    announce()
     with closing(SensorHub(sources)) as hub:
         rows = hub.rows(configured.rate_hz, duration_s)
         return SensorTable.of_rows(", ".join(sources), tqdm(rows, unit=" rows", disable=None))
-
-
-def _listen(settings: Settings, duration_s: float) -> "SensorTable":
-    from rmdd_bringup.network import keep_on_loopback
-    from rmdd_bringup.params import GraphParams
-    from rmdd_io.sensor_table import SensorTable
-
-    if settings.get(GraphParams).network == "loopback":
-        keep_on_loopback()
-    from rmdd_drunk.listener_node import listen
-
-    return SensorTable.of_rows("the running graph", listen(duration_s))
