@@ -65,6 +65,19 @@ def score_clip(
     )
 
 
+def summary(scores: Sequence[ClipScore], duration_s: float) -> dict[str, Any]:
+    """The figures of clips that last `duration_s` together."""
+    spans = [span for score in scores for span in score.spans]
+    false_warnings = sum(len(score.false_warnings) for score in scores)
+    return {
+        "false_warnings": false_warnings,
+        "false_warnings_per_hour": 3600 * false_warnings / duration_s if duration_s else None,
+        "duration_s": duration_s,
+        **totals(spans),
+        "kinds": {k: totals([s for s in spans if s.label.kind == k]) for k in COUNTS_FROM_S},
+    }
+
+
 def totals(spans: Sequence[SpanScore]) -> dict[str, Any]:
     delays_s = [span.delay_s for span in spans if span.due and span.delay_s is not None]
     found = sum(span.found for span in spans)

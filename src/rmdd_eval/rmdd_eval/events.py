@@ -1,6 +1,7 @@
 """`rmdd evaluate events`: analyse each clip of a manifest, and score it against timed labels."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from rmdd_common.manifest import listed_path, read_manifest
 from rmdd_common.readings import Event
 from rmdd_common.settings import Settings
 from rmdd_common.tables import parse_number, read_records
-from rmdd_eval.event_scoring import COUNTS_FROM_S, SpanScore, score_clip, totals
+from rmdd_eval.event_scoring import score_clip, summary
 
 
 def read_labels(table: Path) -> dict[Path, list[Event]]:
@@ -31,31 +32,34 @@ def read_labels(table: Path) -> dict[Path, list[Event]]:
     return labels
 
 
+def labels_beside(
+    manifest: Path, table: Path | None, clips: Iterable[Path], required: bool = True
+) -> dict[Path, list[Event]]:
+    """The labels in `table`, or else in the events.csv beside the manifest."""
+    path = table or (manifest if manifest.is_dir() else manifest.parent) / "events.csv"
+    if not (required or table or path.exists()):
+        return {}
+    labels = read_labels(path)
+    if labels.keys() & {clip.resolve() for clip in clips}:
+        return labels
+    if required or table:
+        raise InputError(f"{path}: labels none of the manifest's clips; check its path column")
+    return {}
+
+
 def evaluate_events(manifest: Path, labels: Path | None, settings: Settings) -> dict[str, Any]:
     items = {item.path.resolve(): item for item in read_manifest(manifest)}
-    table = labels or (manifest if manifest.is_dir() else manifest.parent) / "events.csv"
-    labelled = read_labels(table)
-    if not labelled.keys() & items.keys():
-        raise InputError(f"{table}: labels none of the manifest's clips; check its path column")
-    spans: list[SpanScore] = []
+    labelled = labels_beside(manifest, labels, items)
+    scores = []
     clips = []
     for path, item in tqdm(items.items(), unit="clip", disable=None, leave=False):
         trip = analyze(Job(item.path, settings))
         score = score_clip(labelled[path], trip.events, trip.alerts)
-        spans += score.spans
+        scores.append(score)
         clips.append(
             {"path": item.column("path"), "subject": item.subject, "faults": score.faults()}
             | {"false_warnings": len(score.false_warnings)}
             | trip.result()
         )
     duration_s = sum(clip["duration_s"] for clip in clips)
-    false_warnings = sum(clip["false_warnings"] for clip in clips)
-    return {
-        "false_warnings": false_warnings,
-        "false_warnings_per_hour": 3600 * false_warnings / duration_s,
-        "duration_s": duration_s,
-        **totals(spans),
-        "kinds": {k: totals([s for s in spans if s.label.kind == k]) for k in COUNTS_FROM_S},
-        "clips": clips,
-        **provenance(settings),
-    }
+    return {**summary(scores, duration_s), "clips": clips, **provenance(settings)}

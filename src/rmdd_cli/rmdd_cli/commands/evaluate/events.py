@@ -5,30 +5,19 @@ beside it. docs/evaluation.md gives the scoring rule.
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from rmdd_bringup.params import OPTIONAL_NODES
-from rmdd_cli.options import add_json, add_settings, settings_of
+from rmdd_cli.evaluation_options import add_evaluation_options, evaluation_settings
 from rmdd_cli.output import print_json, print_table
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("manifest", type=Path, metavar="MANIFEST")
-    parser.add_argument("--events", type=Path, metavar="FILE", help="labels kept elsewhere")
-    parser.add_argument(
-        "--without", metavar="NODE", action="append", choices=OPTIONAL_NODES, help="leave it out"
-    )
-    add_settings(parser)
-    add_json(parser)
+    add_evaluation_options(parser)
 
 
 def run(args: Namespace) -> None:
     from rmdd_eval.events import evaluate_events
 
-    settings = settings_of(args).updated(
-        {"graph": {"without": args.without}} if args.without else {}
-    )
-    result = evaluate_events(args.manifest, args.events, settings)
+    result = evaluate_events(args.manifest, args.events, evaluation_settings(args))
     if args.json:
         print_json(result)
         return

@@ -1,0 +1,1 @@
+"""`rmdd capture`: guided recording of a study's clips."""

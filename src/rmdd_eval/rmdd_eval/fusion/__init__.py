@@ -1,0 +1,1 @@
+"""`rmdd evaluate fusion`: the RMDD paper's tables, leaving one participant out."""
