@@ -8,12 +8,14 @@
 
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>rclpy</exec_depend>
   <exec_depend>rmdd_common</exec_depend>
   <exec_depend>rmdd_drunk</exec_depend>
   <exec_depend>rmdd_face</exec_depend>
   <exec_depend>rmdd_fusion</exec_depend>
   <exec_depend>rmdd_io</exec_depend>
   <exec_depend>rmdd_monitor</exec_depend>
+  <exec_depend>rmdd_msgs</exec_depend>
   <exec_depend>rmdd_vision</exec_depend>
   <exec_depend>rmdd_voice</exec_depend>
   <exec_depend>ros2launch</exec_depend>

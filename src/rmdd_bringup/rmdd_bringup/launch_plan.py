@@ -9,6 +9,7 @@ from typing import Any, get_args
 from rmdd_bringup.catalogue import NODES
 from rmdd_bringup.graph import Inputs, describe
 from rmdd_bringup.params import OPTIONAL_NODES, GraphParams
+from rmdd_common.errors import InputError
 from rmdd_common.params import Params
 from rmdd_common.settings import Settings, load_settings
 from rmdd_io.params import MediaChoice
@@ -59,6 +60,8 @@ class Process:
 
 def plan(given: Mapping[str, str], folder: Path) -> list[Process]:
     """Parameter files are written to `folder`. Bad input is refused before anything starts."""
+    if given.get("input") == "":
+        raise InputError("input is empty; name a video, a sound file or a bag")
     settings = _settings(given)
     sensors = tuple(filter(None, map(str.strip, given["sensors"].split(","))))
     inputs = Inputs(given.get("input") or given.get("camera", ""), given["audio"], sensors)

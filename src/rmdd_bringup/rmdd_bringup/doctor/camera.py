@@ -9,7 +9,7 @@ import cv2
 from rmdd_bringup.doctor.finding import Finding
 from rmdd_common.face_finder import FaceFinder
 from rmdd_common.inputs import Picture
-from rmdd_io.camera import CameraError, pictures, shown
+from rmdd_io.camera import Camera, CameraError, shown
 from rmdd_io.params import CameraParams
 from rmdd_monitor.private_file import write_private
 
@@ -17,7 +17,7 @@ _WATCH_S = 2.0
 _MIN_RATE_HZ = 12.0
 _MIN_GREY = 20.0
 _MIN_FACE_PIXELS = 80
-_MARGIN = 0.5  # of the face's side: room to nod and turn
+_MARGIN = 0.25  # of the face's side: room to nod and turn
 
 _DEVICE_REMEDY = (
     "look in /dev/v4l/by-id for its name, join the video group, and stop any run that holds it; "
@@ -31,7 +31,7 @@ _STREAM_REMEDY = (
 def check_camera(params: CameraParams, snapshot: Path | None = None) -> Iterator[Finding]:
     name, times_s = shown(params.device), []
     try:
-        for picture in pictures(params):  # noqa: B007
+        for picture in Camera(params).pictures():  # noqa: B007
             times_s.append(time.monotonic())
             if times_s[-1] - times_s[0] >= _WATCH_S:
                 break
@@ -63,6 +63,6 @@ def judge_view(picture: Picture) -> Finding:
     left, top, right, bottom = face.box
     if face.side < _MIN_FACE_PIXELS:
         return Finding("view", "warning", f"{seen}; move the camera closer, for {_MIN_FACE_PIXELS}")
-    if min(left, top, width - right, height - bottom) < _MARGIN * face.side / 2:
+    if min(left, top, width - right, height - bottom) < _MARGIN * face.side:
         return Finding("view", "warning", "the face is at the picture's edge; centre it")
     return Finding("view", "ok", seen)

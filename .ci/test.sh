@@ -1,0 +1,5 @@
+#!/bin/bash
+# The README's test command.
+source .ci/common.sh
+
+uv run pytest
