@@ -17,3 +17,6 @@ drunk:
   components: 3
   window: 10
   limit: in_sample
+vision:
+  timed: false
+  rate_hz: 1.0

@@ -13,7 +13,7 @@ from rmdd_common.settings import Settings
 from rmdd_io.bag_writer import require_unused
 from rmdd_io.params import RecorderParams
 from rmdd_io.recording import new_run_id
-from rmdd_io.sensor_sources import is_table
+from rmdd_io.sensor_sources import is_table, source_of
 from rmdd_io.sources import open_source, sensor_rows
 
 NONE = "none"
@@ -127,6 +127,8 @@ def _add_sensors(nodes: _Sections, inputs: Inputs, settings: Settings) -> None:
         next(sensor_rows(require_file(first)), None)
         nodes.setdefault("player", {})["sensors"] = str(first)
     elif inputs.sensors:
+        for source in inputs.sensors:
+            source_of(source)  # refuses a mistyped one
         nodes["sensors"] = {"sources": inputs.sensors}
     elif settings.sections.get("sensors", {}).get("sources") and "player" not in nodes:
         nodes["sensors"] = {}

@@ -1,6 +1,7 @@
 """Runs the live graph: starts its nodes, restarts any that end, and stops them in order."""
 
 import os
+import pickle
 import select
 import signal
 import socket
@@ -41,6 +42,7 @@ class Supervisor:
         self._due_s: dict[str, float] = dict.fromkeys(nodes, 0.0)
         self._started_s: dict[str, float] = {}
         self._stopping = False
+        self._refusal: InputError | None = None
 
     def run(self, duration_s: float | None = None) -> Trip:
         """Until the player ends, `duration_s` has passed, or a signal asks to stop."""
@@ -64,22 +66,26 @@ class Supervisor:
             claim.close()
             for number, handler in handlers.items():
                 signal.signal(number, handler)
+        if self._refusal:
+            raise self._refusal
         return self.trip
 
     def _ask_to_stop(self, *_: object) -> None:
         self._stopping = True
 
-    def _tell(self, news: Window | str) -> None:
+    def _tell(self, news: Window | str | InputError) -> None:
         """Runs in a child, which must never wait for this process."""
         with suppress(OSError):
-            self._post.send(msgspec.msgpack.encode(news))
+            self._post.send(pickle.dumps(news))
 
     def _listen(self, timeout_s: float) -> None:
         while select.select([self._news], [], [], timeout_s)[0]:
             timeout_s = 0
-            news = msgspec.msgpack.decode(self._news.recv(1 << 16), type=Window | str)
-            if isinstance(news, str):
-                self._note(news)
+            news = pickle.loads(self._news.recv(1 << 16))  # only this process's children can send
+            if isinstance(news, InputError) and self.trip.origin_s is None:
+                self._refusal, self._stopping = self._refusal or news, True
+            elif isinstance(news, str | InputError):
+                self._note(str(news))
             else:
                 for alert in self.trip.add(news):
                     self._on_alert(alert)
@@ -104,11 +110,10 @@ class Supervisor:
     def _notice_ends(self) -> None:
         for name, child in self._children.items():
             status = child.poll()
+            if status is not None:
+                self._listen(0)  # for its last words
             if status is None or self._stopping:
                 continue
-            if status == _REFUSED and child.starts == 1 and self.trip.origin_s is None:
-                self._listen(0)
-                raise InputError(self.trip.notes[-1] if self.trip.notes else f"{name} refused")
             if name == "player" and status in (0, _REFUSED):
                 self._stopping = True
                 continue

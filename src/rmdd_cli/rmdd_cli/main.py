@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from typing import NoReturn
 
 from rmdd_common import __version__
 from rmdd_common.errors import InputError
+from rmdd_common.loopback import keep_on_loopback
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,7 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
     parser = _Parser(prog="rmdd", description="RMDD, an open driver-monitoring system.")
     parser.add_argument("--version", action="version", version=f"rmdd {__version__}")
+    logging.basicConfig(format="rmdd: %(message)s")
     try:
+        keep_on_loopback()  # before anything imports ROS, which loads the middleware
         _add_commands(parser, Path(__file__).parent / "commands", "rmdd_cli.commands", words)
         args = parser.parse_args(words)
         return args.run(args) or 0

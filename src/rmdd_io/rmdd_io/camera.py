@@ -25,18 +25,23 @@ def shown(device: str) -> str:
     return f"{url.scheme}://{url.netloc.rpartition('@')[2]}" if url.scheme else device
 
 
-def pictures(params: CameraParams) -> Iterator[Picture]:
-    """Upright pictures as they come, until the camera fails, ends or freezes."""
-    source = _from_stream(params) if "://" in params.device else _from_device(params)
-    previous, changed_s = b"", time.monotonic()
-    for picture in source:
-        sample = picture[::8, ::8].tobytes()
-        if sample != previous:
-            previous, changed_s = sample, time.monotonic()
-        elif time.monotonic() - changed_s > params.reopen_s:
-            raise CameraError("the picture is frozen")
-        yield np.ascontiguousarray(np.rot90(picture, params.rotation_deg // 90))
-    raise CameraError("no pictures are arriving")
+class Camera:
+    def __init__(self, params: CameraParams) -> None:
+        self._params = params
+        self._sample, self._changed_s = b"", 0.0
+
+    def pictures(self) -> Iterator[Picture]:
+        """Open it, and give upright pictures until it fails, ends or freezes."""
+        params = self._params
+        source = _from_stream(params) if "://" in params.device else _from_device(params)
+        for picture in source:
+            sample = picture[::8, ::8].tobytes()
+            if sample != self._sample:
+                self._sample, self._changed_s = sample, time.monotonic()
+            elif time.monotonic() - self._changed_s > params.reopen_s:
+                raise CameraError("the picture is frozen")
+            yield np.rot90(picture, params.rotation_deg // 90)
+        raise CameraError("no pictures are arriving")
 
 
 def _from_stream(params: CameraParams) -> Iterator[Picture]:

@@ -6,7 +6,7 @@ from rmdd_common import topics
 from rmdd_common.health import ERROR
 from rmdd_common.ros.node import RmddNode
 from rmdd_common.ros.process import run_node
-from rmdd_io.camera import CameraError, pictures, shown
+from rmdd_io.camera import Camera, CameraError, shown
 from rmdd_io.params import CameraParams
 from rmdd_io.ros.images import image_message
 
@@ -41,9 +41,10 @@ class CameraNode(RmddNode[CameraParams]):
         self._thread.join(timeout=1.0)
 
     def _capture(self) -> None:
+        camera = Camera(self.params)
         while not self._stop.is_set():
             try:
-                for picture in pictures(self.params):
+                for picture in camera.pictures():
                     if self._stop.is_set():
                         return
                     self._output.publish(image_message(picture, self.header(frame_id="camera")))

@@ -21,7 +21,7 @@ class CameraParams(Params, frozen=True):
     rotation_deg: Annotated[
         Literal[0, 90, 180, 270], about("Anticlockwise turn that sets the picture upright.")
     ] = 0
-    reopen_s: Annotated[float, about("Reopen after this long with no new picture.", 1, 60)] = 3.0
+    reopen_s: Annotated[float, about("Reopen after this long with no new picture.", 1, 60)] = 2.5
 
 
 class PlayerParams(Params, frozen=True):

@@ -13,6 +13,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
 from rmdd_common.computer import Computer
+from rmdd_common.errors import InputError
 from rmdd_common.health import COMPUTER, Health, Status
 from rmdd_common.params import Params
 from rmdd_common.ros.diagnostics import Task, reporter
@@ -20,8 +21,8 @@ from rmdd_common.topics import Topic
 from rmdd_common.windows import Window
 
 P = TypeVar("P", bound=Params)
-Tell = Callable[[Window | str], None]
-"""Passes a window, or a note for the user, to whatever started the node."""
+Tell = Callable[[Window | str | InputError], None]
+"""Passes a window, a note for the user, or a refusal to whatever started the node."""
 
 _ALWAYS_THERE = "fusion"  # so it is the node that reports on the computer
 
@@ -110,7 +111,7 @@ class RmddNode(Node, Generic[P]):
         self.diagnose()
         return self.health.report(time.monotonic())
 
-    def _log_note(self, news: Window | str) -> None:
+    def _log_note(self, news: object) -> None:
         if isinstance(news, str):
             self.get_logger().warning(news)
 

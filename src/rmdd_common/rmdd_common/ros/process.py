@@ -1,5 +1,7 @@
 """Runs one node as a process."""
 
+import logging
+import os
 import signal
 import sys
 from functools import partial
@@ -8,6 +10,7 @@ from typing import Any
 import rclpy
 from rclpy.experimental import EventsExecutor
 from rclpy.signals import SignalHandlerOptions
+from rclpy.utilities import get_rmw_implementation_identifier
 
 from rmdd_common.errors import InputError
 from rmdd_common.loopback import PICTURE_PUBLISHERS, keep_on_loopback
@@ -31,6 +34,9 @@ def run_node(
         signal.signal(number, lambda received, _: stops.append(received))
     signal.alarm(_START_LIMIT_S)
     keep_on_loopback(pictures=node_type.params_type.section in PICTURE_PUBLISHERS)
+    if os.environ.get("RMW_IMPLEMENTATION") not in (None, "", get_rmw_implementation_identifier()):
+        os.execv(sys.executable, sys.orig_argv)  # importing rclpy had already loaded another
+    logging.basicConfig(format="rmdd: %(message)s")
     arguments = [*([] if params else sys.argv), "--ros-args", "--disable-external-lib-logs"]
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     try:
@@ -47,7 +53,7 @@ def run_node(
             executor.shutdown()
             node.destroy_node()
     except InputError as error:
-        (tell or partial(print, "rmdd:", file=sys.stderr))(str(error))
+        (tell or partial(print, "rmdd:", file=sys.stderr))(error)
         return 2
     finally:
         rclpy.try_shutdown()
