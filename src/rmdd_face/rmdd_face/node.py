@@ -34,8 +34,9 @@ class FaceNode(ImageNode[FaceParams]):
         self._branch.close()
 
     def _on_stored(self, message: Baseline) -> None:
-        self._driver = message.driver
-        self._branch.adopt(table_of(message.values))
+        if message.driver != self._driver:  # a restarted store repeats itself
+            self._driver = message.driver
+            self._branch.adopt(table_of(message.values))
 
     def _publish_baseline(self) -> None:
         if values := named_values(self._branch.baseline()):

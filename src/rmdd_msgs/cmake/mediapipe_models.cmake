@@ -6,6 +6,7 @@
 set(models
   face_detection/face_detection_full_range_sparse.tflite
   face_landmark/face_landmark.tflite
+  iris_landmark/iris_landmark.tflite
   selfie_segmentation/selfie_segmentation_landscape.tflite)
 
 execute_process(

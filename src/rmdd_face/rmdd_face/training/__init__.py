@@ -1,0 +1,1 @@
+"""Trains the eye model. Needs the `train` extra; the nodes never import this."""
