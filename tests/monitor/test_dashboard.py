@@ -158,3 +158,8 @@ def test_bad_input_gets_one_line(command, demo_bag, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     assert "no screen" in command("monitor", demo_bag, status=2)
+
+
+def test_this_pyqt_keeps_its_arguments(qt):
+    """5.15.12 and 5.15.13 do not, and so crash at random when a window opens on X11."""
+    assert qt.arguments() == ["rmdd"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import isfinite
+from math import dist, isfinite
 
 import cv2
 import numpy as np
@@ -54,10 +54,11 @@ def close_up(picture: Picture, face: FaceReading, width: int, height: int) -> Pi
 
 
 def caption(picture: Picture, text: str, corner: Sequence[int] = (0, 0)) -> None:
-    """Light text on a dark strip, below and to the right of `corner`."""
+    """Light text on a dark strip, below and to the right of `corner` where it fits."""
     scale = 0.42 * _weight(picture) ** 0.5
     (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
-    x, y = corner
+    x = max(min(corner[0], picture.shape[1] - width - 8), 0)
+    y = max(min(corner[1], picture.shape[0] - height - below - 6), 0)
     cv2.rectangle(picture, (x, y), (x + width + 8, y + height + below + 6), _SHADOW, -1)
     start = (x + 4, y + height + 4)
     cv2.putText(picture, text, start, cv2.FONT_HERSHEY_SIMPLEX, scale, _GAZE, 1, cv2.LINE_AA)
@@ -78,9 +79,11 @@ def _pixels(picture: Picture, shares: Sequence[float]) -> list[list[int]]:
 def _outline(picture: Picture, outline: Sequence[float]) -> None:
     points = _pixels(picture, outline)
     # Dots would hide a small face.
-    radius = round(np.ptp(points, axis=0).max() / 110) if points else 0
+    radius = round(np.ptp(points, axis=0).max() / 70) if points else 0
     for point in points:
-        cv2.circle(picture, point, min(radius, 2), _OUTLINE, -1)
+        cv2.circle(
+            picture, point, min(radius, 2), _OUTLINE, -1, cv2.LINE_AA if radius else cv2.LINE_8
+        )
 
 
 def _box(picture: Picture, box: Sequence[float], colour: _Colour, label: str = "") -> None:
@@ -88,7 +91,7 @@ def _box(picture: Picture, box: Sequence[float], colour: _Colour, label: str = "
         cv2.rectangle(picture, *corners, _SHADOW, _weight(picture) + 1)
         cv2.rectangle(picture, *corners, colour, _weight(picture))
         if label:
-            caption(picture, label, (max(corners[0][0], 0), max(corners[1][1], 0)))
+            caption(picture, label, (corners[0][0], corners[1][1] + 1))
 
 
 def _gaze(picture: Picture, face: FaceReading) -> None:
@@ -97,6 +100,7 @@ def _gaze(picture: Picture, face: FaceReading) -> None:
         (left, top), (right, bottom) = corners
         x, y, length = (left + right) / 2, top + 0.35 * (bottom - top), 1.3 * (right - left)
         tip = round(x + length * direction[0]), round(y + length * direction[1])
-        for colour, extra in ((_SHADOW, 2), (_GAZE, 0)):
-            weight = _weight(picture) + extra
-            cv2.arrowedLine(picture, (round(x), round(y)), tip, colour, weight, cv2.LINE_AA, 0, 0.2)
+        start, weight = (round(x), round(y)), _weight(picture)
+        barb = min(8 * weight / max(dist(start, tip), 1), 0.6)
+        for colour, width in ((_SHADOW, weight + 1), (_GAZE, weight)):
+            cv2.arrowedLine(picture, start, tip, colour, width, cv2.LINE_AA, 0, barb)

@@ -104,7 +104,7 @@ def _marks(lane: Lane, x: Callable[[float], float]) -> list[tuple[float, float, 
     """The spans in pixels: each wide enough to see, and those that touch joined."""
     marks: list[tuple[float, float, str]] = []
     for start_s, end_s, tip in sorted(lane.spans):
-        left, right = x(start_s), max(x(end_s), x(start_s) + 1.5)
+        left, right = x(start_s), max(x(end_s), x(start_s) + 3)
         if marks and left < marks[-1][1]:
             marks[-1] = (marks[-1][0], max(right, marks[-1][1]), f"{lane.label}: several")
         else:
@@ -139,11 +139,11 @@ def _colour(index: int) -> str:
 
 
 def _legend(names: Iterable[str], unit: str) -> Markup:
-    parts, right = [_text(0, 16, unit)], float(_RIGHT)
+    parts, left = [_text(0, 16, unit)], max(7 * len(unit) + 24, _LABELS)
     entries = list(enumerate(names))
-    for index, name in reversed(entries if len(entries) > 1 else []):
-        right -= 7 * len(name) + 32
-        parts += [_rect(right + 14, 6, 12, 12, _colour(index), name), _text(right + 31, 16, name)]
+    for index, name in entries if len(entries) > 1 else []:
+        parts += [_rect(left, 6, 12, 12, _colour(index), name), _text(left + 17, 16, name)]
+        left += 7 * len(name) + 32
     return join(parts)
 
 

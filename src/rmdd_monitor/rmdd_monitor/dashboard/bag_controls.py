@@ -29,6 +29,7 @@ class BagControls(QWidget):
         self.slider.setPageStep(10_000)
         self.slider.valueChanged.connect(self._on_slide)
         self._clock = QLabel()
+        self._clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.play, self.next_alert, self.slider, self._clock):
@@ -46,6 +47,9 @@ class BagControls(QWidget):
         if not self._source.read_on(_READ_S):
             self._reader.stop()
         self.slider.setMaximum(round(1000 * self._source.duration_s))
+        # Sized for the end, or the slider would shift under the finger as the text grows.
+        widest = " / ".join([clock_text(self._source.duration_s)] * 2)
+        self._clock.setMinimumWidth(10 * len(widest))
         self._show_time()
 
     def _on_play(self, playing: bool) -> None:

@@ -131,10 +131,16 @@ class BagSource:
             )
         else:
             self._cameras["picture"] = message.header.frame_id
-            with suppress(InputError):
-                raw = topic == topics.IMAGE
-                data = cv2.imencode(".jpg", picture_of(message))[1] if raw else message.data
-                self._pictures.append(time_s, data.tobytes())
+            if jpeg := _jpeg(message):
+                self._pictures.append(time_s, jpeg)
+
+
+def _jpeg(message: Any) -> bytes | None:
+    if not hasattr(message, "encoding"):
+        return message.data.tobytes()
+    with suppress(InputError):
+        return cv2.imencode(".jpg", picture_of(message))[1].tobytes()
+    return None
 
 
 def _load(track: Track, time_s: float, kind: Any) -> Any:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Protocol
 
-from PyQt5.QtCore import Qt, QTimer
+from PyQt5.QtCore import QPoint, Qt, QTimer
 from PyQt5.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -63,6 +63,8 @@ class LiveControls(QWidget):
     def _ask_for_driver(self) -> None:
         dialog = DriverDialog(self)
         dialog.accepted.connect(lambda: self._store.choose_driver(dialog.name.text()))
+        # Just above the button, where it leaves the alert in view.
+        dialog.move(self.mapToGlobal(QPoint(0, -dialog.height() - 6)))
         dialog.open()
 
 
@@ -73,7 +75,7 @@ class DriverDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Who is driving?")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(520, 400)
+        self.resize(520, 320)
         self.known = QListWidget()
         with suppress(InputError), open_database() as database:
             self.known.addItems(driver.name for driver in all_drivers(database))

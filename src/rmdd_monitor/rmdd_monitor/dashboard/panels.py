@@ -107,10 +107,10 @@ def paint_risk(painter: QPainter, area: QRectF, scene: Scene) -> None:
         share = (time_s - start_s) / (end_s - start_s)
         return QPointF(plot.x() + plot.width() * share, plot.bottom() - plot.height() * risk)
 
-    for level, samples in groupby(scene.history, lambda sample: sample.level):
-        if colour := LEVEL_COLOURS.get(level):
-            run = list(samples)
-            band = QRectF(point(run[0].time_s, 1), point(run[-1].time_s + 0.25, 0)) & plot
+    changes = [next(run) for _, run in groupby(scene.history, lambda sample: sample.level)]
+    for first, after in pairwise([*changes, *scene.history[-1:]]):
+        if colour := LEVEL_COLOURS.get(level := first.level):
+            band = QRectF(point(first.time_s, 1), point(after.time_s, 0))
             painter.fillRect(band, QColor(*colour.getRgb()[:3], 60))
             sign(painter, QPointF(band.center().x(), plot.bottom() - 9), 11, level, colour)
     painter.fillRect(QRectF(plot.x(), plot.bottom(), plot.width(), 1), RULE)
@@ -153,7 +153,7 @@ def _steps(scene: Scene) -> list[tuple[Sample, Sample]]:
 
 
 def paint_health(painter: QPainter, area: QRectF, scene: Scene) -> None:
-    """Every node's name with its sign, the worst first."""
+    """Each node with its sign, the worst first; then what the worst says, if there is room."""
     if not scene.nodes:
         text = "No node is reporting" if scene.live else "This bag holds no node health"
         write(painter, area.adjusted(6, 0, 0, 0), text, 13, SOFT)
@@ -165,6 +165,10 @@ def paint_health(painter: QPainter, area: QRectF, scene: Scene) -> None:
         colour = SOFT if status.level == OK else INK
         write(painter, QRectF(x + 15, area.y(), width, area.height()), name, 13, colour)
         x += width + 23
+    for _, status in _worst_first(scene)[:1]:
+        if status.level != OK and area.right() - x > 100:
+            rest = QRectF(x, area.y(), area.right() - x - 4, area.height())
+            write(painter, rest, status.message.partition(";")[0], 13, INK, RIGHT)
 
 
 def paint_nodes(painter: QPainter, area: QRectF, scene: Scene) -> None:

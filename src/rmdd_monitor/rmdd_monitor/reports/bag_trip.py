@@ -11,7 +11,7 @@ from rmdd_io.bag_reader import Bag
 from rmdd_monitor.reports.trip import Trace
 from rmdd_monitor.trip_record import GAP_S, TripBuilder, TripRecord
 
-_MAX_POINTS = 1500
+_MAX_POINTS = 400
 
 
 def read_bag_trip(path: Path) -> tuple[TripRecord, Trace]:

@@ -66,11 +66,14 @@ def _findings(
             *(evidence for _, evidence, _ in habits_of(tally)[:1]),
         )
         for name, tally in drivers.items()
-        if name and stands_out(tally.causes.total(), tally.hours, total, fleet.hours)
+        if name and tally.hours >= sections.FEW_HOURS
+        if stands_out(tally.causes.total(), tally.hours, total, fleet.hours)
     ][:_MAX_NAMED]
     blind = sorted(((tally.blind_share(), name) for name, tally in vehicles.items()), reverse=True)
     if dark := [f"{name} ({share_text(share)})" for share, name in blind if share > TOO_BLIND]:
-        advice = "The face was often unseen, so alerts were missed. Check the camera's aim."
+        advice = (
+            "The face was often unseen, so alerts may have been missed. Check the camera's aim."
+        )
         findings.append(("Cameras to check", _listed(dark), advice))
     if "" in drivers:
         count = counted(len(drivers[""].trips), "trip")

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from rmdd_cli.options import add_json
+from rmdd_cli.output import print_json
 from rmdd_cli.stored_trips import TRIP_HELP
 from rmdd_common.errors import InputError
 from rmdd_monitor.store.database import open_database, transaction
@@ -12,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("trip", metavar="TRIP", help=TRIP_HELP)
     parser.add_argument("alert", metavar="NUMBER", type=int, help="as in the trip's report")
     parser.add_argument("--undo", action="store_true", help="count the alert again")
+    add_json(parser)
 
 
 def run(args: Namespace) -> None:
@@ -22,4 +25,7 @@ def run(args: Namespace) -> None:
         alert = trip.alerts[args.alert - 1]
         mark(alert, not args.undo)
         save_trip(database, trip)
-    print(f"Alert {args.alert} ({alert.cause}) {'counts' if args.undo else 'is marked false'}.")
+    if args.json:
+        print_json(alert)
+    else:
+        print(f"Alert {args.alert} ({alert.cause}) {'counts' if args.undo else 'is marked false'}.")
