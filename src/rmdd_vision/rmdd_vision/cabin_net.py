@@ -1,6 +1,7 @@
 """Runs RMDD's own network on one crop."""
 
 from dataclasses import dataclass
+from math import exp
 from pathlib import Path
 
 import cv2
@@ -16,7 +17,7 @@ from rmdd_vision.labels import BEHAVIORS, HEAD, MAPS, OBJECTS, VIEWS, mirrored
 from rmdd_vision.model_format import INPUT, OUTPUTS, VERSION, VERSION_KEY
 
 _MIRROR_ORDER = [BEHAVIORS.index(mirrored(label)) for label in BEHAVIORS]
-_FAINTEST_LOGIT = -4.0
+_FAINTEST_LOGIT, _RUNNER_UP_LOGIT = -3.5, -2.0
 _MOST_PEAKS = 5
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -65,15 +66,17 @@ class CabinNet:
 def _peaks(
     name: str, heat: NDArray[np.float32], shapes: NDArray[np.float32], crop: Crop
 ) -> list[Detection]:
-    if heat.max() < _FAINTEST_LOGIT:
+    highest = heat.max()
+    if highest < _FAINTEST_LOGIT:
         return []
-    rows, columns = np.nonzero((heat >= cv2.dilate(heat, _NEIGHBOURS)) & (heat >= _FAINTEST_LOGIT))
+    floor = min(highest, _RUNNER_UP_LOGIT)
+    rows, columns = np.nonzero(heat >= np.maximum(cv2.dilate(heat, _NEIGHBOURS), floor))
     found = []
     for index in np.argsort(-heat[rows, columns])[:_MOST_PEAKS]:
-        row, column = rows[index], columns[index]
+        row, column = int(rows[index]), int(columns[index])
         dx, dy, log_width, log_height = shapes[:, row, column].tolist()
-        width, height = np.exp(np.minimum([log_width, log_height], 4)).tolist()
+        width, height = exp(min(log_width, 4)), exp(min(log_height, 4))
         cells = boxes.around(column + 0.5 + dx, row + 0.5 + dy, width, height)
-        score = 1 / (1 + float(np.exp(-heat[row, column])))
+        score = 1 / (1 + exp(-heat[row, column]))
         found.append(Detection(name, score, crop.to_picture(boxes.scaled(cells, STRIDE, STRIDE))))
     return boxes.distinct(found)

@@ -41,6 +41,10 @@ class Crop:
         linear = np.array([[c, s], [-s, c]]) * scale
         return np.column_stack([linear, (WIDTH / 2, HEIGHT / 2) - linear @ (self.x, self.y)])
 
+    @cached_property
+    def inverse(self) -> NDArray[np.float64]:
+        return cv2.invertAffineTransform(self.matrix)
+
     def cut(self, grey: Grey) -> Grey:
         """The crop's pixels; black where it leaves the picture."""
         matrix = self.matrix.copy()
@@ -54,8 +58,7 @@ class Crop:
         return _moved(box, self.matrix, WIDTH / self.width, HEIGHT / self.height)
 
     def to_picture(self, box: Box) -> Box:
-        back = cv2.invertAffineTransform(self.matrix)
-        return _moved(box, back, self.width / WIDTH, self.height / HEIGHT)
+        return _moved(box, self.inverse, self.width / WIDTH, self.height / HEIGHT)
 
 
 def _moved(box: Box, matrix: NDArray[np.float64], x_scale: float, y_scale: float) -> Box:

@@ -7,6 +7,7 @@ from math import nan
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from rmdd_common.metrics import UNAVAILABLE, classification, reliability
@@ -159,7 +160,7 @@ def _box_figures(cases: Sequence[Case], name: str) -> dict[str, Any]:
     }
 
 
-def average_precision(hits: np.ndarray, count: int) -> float:
+def average_precision(hits: NDArray[np.bool_], count: int) -> float:
     """The best precision at or beyond each of 101 recalls, averaged. `hits` is ranked by score."""
     found = np.cumsum(hits)
     best = np.maximum.accumulate((found / np.arange(1, len(hits) + 1))[::-1])[::-1]

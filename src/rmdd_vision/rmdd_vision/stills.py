@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from rmdd_common.errors import InputError, require_file
 from rmdd_common.inputs import Picture
@@ -22,10 +22,12 @@ def read_still(path: Path) -> tuple[Picture, tuple[int, int]]:
             check_size(*file.size, path)
             image = ImageOps.exif_transpose(file)
     except (OSError, SyntaxError, ValueError) as error:
-        cause = "not an image" if isinstance(error, Image.UnidentifiedImageError) else error
+        cause = "not an image" if isinstance(error, UnidentifiedImageError) else error
         raise InputError(f"{path}: cannot be read ({cause}); save it as JPEG or PNG") from None
     if image.mode.startswith("I"):  # Pillow would clip 16 bits to 8, not scale them
-        image = Image.fromarray(cv2.normalize(np.float32(image), None, 0, 255, cv2.NORM_MINMAX))
+        image = Image.fromarray(
+            cv2.normalize(np.asarray(image, np.float32), None, 0, 255, cv2.NORM_MINMAX)
+        )
     rgb = cv2.resize(
         np.asarray(image.convert("RGB")), working_size(*image.size), interpolation=cv2.INTER_AREA
     )

@@ -1,6 +1,6 @@
 """Makes up training crops in which neither the cab nor the person gives the label away."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -25,12 +25,13 @@ from rmdd_vision.labels import (
     mirrored,
     object_of,
 )
-from rmdd_vision.training import effects
+from rmdd_vision.training import effects, hands
 from rmdd_vision.training.examples import Example
 
 _WHOLE = (0.0, 0.0, WIDTH, HEIGHT)
 _EMPTY_HANDED = ("safe", *SIDE_ONLY)
-_FRONT_SHARES = {"": 0.54, "phone": 0.23, "smoking": 0.18, "drinking": 0.05}
+_FRONT_SHARES = {"": 0.58, "phone": 0.2, "smoking": 0.175, "drinking": 0.045}
+_SMALLEST_PALM = 20  # pixels
 _SELDOM_AT_THE_HEAD = ("texting_left", "texting_right", "radio")
 
 
@@ -62,7 +63,7 @@ class _Pool:
 
 
 def _front_pool(examples: Sequence[Example]) -> _Pool:
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for example in examples:
         totals[object_of(example.sample.label)] += example.sample.weight
     return _Pool(examples, lambda e: _FRONT_SHARES[(n := object_of(e.sample.label))] / totals[n])
@@ -83,18 +84,27 @@ class Composer:
         self._alike = {label: [e for e in side if e.sample.label == label] for label in BEHAVIORS}
         self._front, self._front_heads = _front_pool(front), _front_pool(headed)
         self._donors = _front_pool([e for e in headed if e.held or e.bare_hand])
-        self._all = examples
-        kinds = (
-            (self._side_scene, 11 * bool(self._side)),
-            (self._side_close_up, 3.5 * bool(self._side_heads)),
-            (self._front_scene, 4.5 * bool(self._front)),
-            (self._front_close_up, 12.3 * bool(self._front_heads)),
-            (self._nobody, 0.7),
+        self._empty_hands, self._gripping_hands = (
+            [
+                hand
+                for e in front
+                if object_of(e.sample.label) == name
+                for hand in e.hands[:1]
+                if hand.palm > _SMALLEST_PALM
+            ]
+            for name in ("", "phone")
         )
-        self._makers, self._shares = zip(*kinds, strict=True)
+        self._all = examples
+        self._shares: dict[Callable[[], Lesson], float] = {
+            self._side_scene: 11 * bool(self._side),
+            self._side_close_up: 3.5 * bool(self._side_heads),
+            self._front_scene: 4.5 * bool(self._front),
+            self._front_close_up: 12.3 * bool(self._front_heads),
+            self._nobody: 0.7,
+        }
 
     def lesson(self) -> Lesson:
-        lesson = self._rng.choices(self._makers, self._shares)[0]()
+        lesson = self._rng.choices(list(self._shares), list(self._shares.values()))[0]()
         lesson.pixels = effects.camera(lesson.pixels, self._rng)
         return lesson
 
@@ -122,7 +132,11 @@ class Composer:
         example = self._side_heads.pick(self._rng)
         assert example.head
         crop = crops.close_up(example.head, self._rng.random() < 0.3)
-        return self._cut(example, self._shaken(crop, 0.8, 1.25, 0.07, 15))
+        crop = self._shaken(crop, 0.8, 1.25, 0.07, 15)
+        lesson = self._cut(example, crop)
+        if example.sample.label in ("safe", "radio") and self._rng.random() < 0.2:
+            self._light_up(lesson, example, crop)
+        return lesson
 
     def _front_scene(self) -> Lesson:
         rng = self._rng
@@ -176,18 +190,18 @@ class Composer:
             lesson.pixels = effects.infrared(lesson.pixels, body, rng)
         chance = rng.random()
         if not object_of(example.sample.label):
-            if chance < 0.14 and example.mouth and side > 40:
-                x, y = boxes.centre(crop.to_crop(example.mouth))
-                box = effects.stick(lesson.pixels, x + rng.uniform(-0.1, 0.1) * side, y, head, rng)
-                lesson.found.append(("smoking", box))
-                lesson.behaviors = ("smoking",)
-            elif chance > 0.68 and self._donors:
+            if chance < 0.11:
+                self._light_up(lesson, example, crop)
+            elif chance < 0.27 and self._donors:
                 self._lend_hand(lesson, head)
+            elif chance < 0.55 and self._empty_hands:
+                self._raise_hand(lesson, head)
         x, y = rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT)
         spot = boxes.around(x, y, side, side)
         if rng.random() < 0.35 and not any(boxes.shared_area(spot, b) for _, b in lesson.found):
             if rng.random() < 0.5:
-                effects.mounted_phone(lesson.pixels, x, y, side, rng)
+                angle_deg = rng.choice((0, 0, 90)) + rng.uniform(-15, 15)
+                effects.phone(lesson.pixels, (x, y), (side / 2, side), angle_deg, rng)  # in a mount
             else:
                 effects.stick(lesson.pixels, x, y, head, rng)
         return lesson
@@ -230,6 +244,30 @@ class Composer:
         if object_of(example.sample.label):
             return cv2.max(mask, effects.oval(crop.to_crop(example.head), 2.2))
         return mask
+
+    def _light_up(self, lesson: Lesson, example: Example, crop: Crop) -> None:
+        """A painted cigarette, where the face is large enough to show one."""
+        assert example.head
+        head = crop.to_crop(example.head)
+        if example.mouth and (side := boxes.size(head)) > 40:
+            x, y = boxes.centre(crop.to_crop(example.mouth))
+            x += self._rng.uniform(-0.1, 0.1) * side
+            lesson.found.append(("smoking", effects.stick(lesson.pixels, x, y, head, self._rng)))
+            lesson.behaviors = ("smoking",)
+
+    def _raise_hand(self, lesson: Lesson, head: Box) -> None:
+        rng = self._rng
+        if rng.random() < 0.55:
+            hands.raise_empty(lesson.pixels, rng.choice(self._empty_hands), head, rng)
+            return
+        hand = rng.choice(
+            rng.choice((self._empty_hands, self._gripping_hands or self._empty_hands))
+        )
+        use, pixels = rng.choice(("calling", "texting")), lesson.pixels.copy()
+        box = hands.raise_phone(pixels, hand, head, use == "calling", rng)
+        if _shown(box) > 0.7:
+            lesson.pixels, lesson.behaviors = pixels, _phone_use(use, box, head)
+            lesson.found.append(("phone", box))
 
     def _lend_hand(self, lesson: Lesson, head: Box) -> None:
         """Someone else's hand, full or empty, in the same place beside this head."""

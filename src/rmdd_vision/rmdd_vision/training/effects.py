@@ -88,12 +88,26 @@ def stick(pixels: Grey, x: float, y: float, head: Box, rng: Random) -> Box:
     return box
 
 
-def mounted_phone(pixels: Grey, x: float, y: float, side: float, rng: Random) -> None:
-    """A phone that no hand holds."""
-    angle = rng.choice((0, 0, 90)) + rng.uniform(-15, 15)
-    for scale, shade in ((1, rng.randint(0, 70)), (0.88, rng.randint(0, 255))):
-        corners = cv2.boxPoints(((x, y), (0.5 * side * scale, side * scale), angle))
-        cv2.fillConvexPoly(pixels, corners.astype(np.int32), shade, cv2.LINE_AA)
+def phone(
+    pixels: Grey, at: tuple[float, float], shape: tuple[float, float], angle_deg: float, rng: Random
+) -> Box:
+    """A slab with round corners, a rim, a sheen and perhaps lenses."""
+    radius = max(int(min(shape) / 7), 1)
+    inner = (max(shape[0] - 2 * radius, 1), max(shape[1] - 2 * radius, 1))
+    corners = cv2.boxPoints((at, inner, angle_deg)).astype(np.int32)
+    mask = np.zeros_like(pixels)
+    cv2.fillConvexPoly(mask, corners, 255)
+    cv2.polylines(mask, [corners], True, 255, 2 * radius, cv2.LINE_AA)
+    shade = rng.uniform(5, 45) if rng.random() < 0.65 else rng.uniform(60, 240)
+    face = cv2.convertScaleAbs(pattern(rng), alpha=rng.uniform(0, 0.25), beta=shade)
+    if rng.random() < 0.6:
+        for step in range(rng.randint(1, 3)):
+            lens = corners[1] + (at - corners[1]) * 0.25 + (corners[0] - corners[1]) * 0.12 * step
+            cv2.circle(face, lens.astype(int), radius // 2 + 1, abs(shade - 110), -1, cv2.LINE_AA)
+    rim = cv2.subtract(mask, cv2.erode(mask, np.ones((3, 3), np.uint8)))
+    face = blend(face, np.full_like(face, rng.randint(20, 170)), rim)
+    pixels[:] = blend(pixels, cv2.GaussianBlur(face, (3, 3), 0), cv2.blur(mask, (2, 2)))
+    return (*(corners.min(axis=0) - radius).tolist(), *(corners.max(axis=0) + radius).tolist())
 
 
 def pattern(rng: Random) -> Grey:

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from math import dist
 from pathlib import Path
 
 import cv2
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from rmdd_common.inputs import Picture
@@ -18,6 +20,7 @@ from rmdd_vision.boxes import Box
 from rmdd_vision.crops import Grey
 from rmdd_vision.datasets import EYE, Sample
 from rmdd_vision.labels import HEAD, OBJECTS, SIDE, object_of
+from rmdd_vision.training.hands import Hand
 from rmdd_vision.training.teacher import Marks, Teacher
 
 _LONGER_SIDE = 640
@@ -39,6 +42,8 @@ class Example:
     """By heat map."""
     bare_hand: Box | None = None
     """An empty hand near the face."""
+    hands: list[Hand] = field(default_factory=list)
+    """The one that holds the object, or else the one nearest the face, comes first."""
 
     @property
     def held(self) -> Box | None:
@@ -59,10 +64,10 @@ def load_examples(samples: Sequence[Sample], cache: Path) -> list[Example]:
     with closing(Teacher()) as teacher:
         for sample in tqdm(samples, "reading", unit="file", mininterval=2):
             side = sample.view == SIDE
-            hands = sample.label == "drinking" or (not sample.boxes and sample.label != "smoking")
+            hands = not side and sample.label != "smoking"
             for picture in sample.pictures():
                 if (key := key_of(picture)) not in known:
-                    known[key] = teacher.mark(picture, side, hands and not side)
+                    known[key] = teacher.mark(picture, side, hands)
                 examples.append(_example(sample, picture, known[key]))
     partial = cache.with_suffix(".part")
     partial.write_bytes(msgspec.msgpack.encode(known))
@@ -87,13 +92,17 @@ def _example(sample: Sample, picture: Picture, marks: Marks) -> Example:
         _place_arms(example, example.head, pose)
     elif marks.hands and example.head:
         head = example.head
-        hands = [boxes.scaled(hand, width, height) for hand in marks.hands]
+        example.hands = [Hand(grey, np.reshape(h, (-1, 2)) * (width, height)) for h in marks.hands]
+        hands = [(*hand.points.min(axis=0), *hand.points.max(axis=0)) for hand in example.hands]
+        example.hands.sort(
+            key=lambda hand: np.hypot(*(hand.points[9] - boxes.centre(example.held or head)))
+        )
         _place_hand(example, head, min(hands, key=lambda hand: boxes.distance(hand, head)))
     return example
 
 
 def _place_heads(
-    example: Example, marks: Marks, drawn: list[tuple[str, Box]], pose: np.ndarray
+    example: Example, marks: Marks, drawn: list[tuple[str, Box]], pose: NDArray[np.float64]
 ) -> None:
     height, width = example.grey.shape
     mouths = {
@@ -103,7 +112,7 @@ def _place_heads(
     heads = list(mouths)
     eyes = [boxes.centre(box) for name, box in drawn if name == EYE]
     if not heads and len(eyes) == 2:
-        (x, y), side = np.mean(eyes, axis=0), 2.3 * float(np.hypot(*np.subtract(*eyes)))
+        (x, y), side = np.mean(eyes, axis=0), 2.3 * dist(eyes[0], eyes[1])
         heads = [boxes.around(x, y + 0.22 * side, side, side)]
     if not heads and len(pose):
         x, y, _ = pose[list(_FACE_POINTS)].mean(axis=0)
@@ -122,10 +131,10 @@ def _place_heads(
     example.found += [(HEAD, head) for head in heads]
 
 
-def _place_arms(example: Example, head: Box, pose: np.ndarray) -> None:
+def _place_arms(example: Example, head: Box, pose: NDArray[np.float64]) -> None:
     side = 0.8 * boxes.size(head)
     hands = {
-        name: boxes.around(*pose[point, :2], side, side)
+        name: boxes.around(pose[point, 0], pose[point, 1], side, side)
         for name, point in _INDEX_FINGERS.items()
         if pose[point, 2] > 0.6
     }

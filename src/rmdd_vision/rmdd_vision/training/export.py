@@ -13,6 +13,7 @@ from torch import Tensor
 
 from rmdd_common.errors import InputError
 from rmdd_common.onnx_model import load_onnx
+from rmdd_vision.cabin_net import CabinNet
 from rmdd_vision.model_format import INPUT, OUTPUTS, VERSION, VERSION_KEY
 from rmdd_vision.training.network import Network
 
@@ -72,6 +73,7 @@ def export(network: Network, path: Path, images: Tensor, notes: Mapping[str, str
 
 
 def restore(path: Path) -> Network:
+    CabinNet(path)  # refuses a file of another kind or version
     network = Network(pretrained=False)
     stored = {
         item.name: item for item in onnx.load(path, load_external_data=False).graph.initializer

@@ -25,6 +25,7 @@ from rmdd_vision.training.network import Network
 _BATCH = 32
 _SAVE_EVERY = 250
 _AVERAGE_EVERY = 4
+_SETTLING_STEPS = 50  # for the stem's batch statistics to move from ImageNet to these crops
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,10 @@ class Plan:
 
 def train(samples: Sequence[Sample], plan: Plan, out: Path) -> float:
     """Write the model, and return how far ONNX is from torch. A stopped run is resumed."""
-    work = out.with_name(f"{out.name}.training")
-    work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(plan.seed)
     network = restore(plan.start) if plan.start else Network(pretrained=True)
+    work = out.with_name(f"{out.name}.training")
+    work.mkdir(parents=True, exist_ok=True)
     rng = Random(plan.seed)
     composer = Composer(load_examples(samples, work / "marks.msgpack"), rng)
     run = hashlib.sha256(repr((samples, plan)).encode()).hexdigest()[:16]
@@ -74,6 +75,7 @@ def train(samples: Sequence[Sample], plan: Plan, out: Path) -> float:
 class _Trainer:
     def __init__(self, network: Network, plan: Plan, checkpoint: Path) -> None:
         self._plan, self._checkpoint = plan, checkpoint
+        self._hastened = False
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         # Without the instructions for it, bfloat16 is slower than float32.
         self._half = (
@@ -104,6 +106,9 @@ class _Trainer:
         pace = min((step + 1) / min(60, steps / 10), 0.51 + 0.49 * cos(pi * step / steps))
         for group in self._optimizer.param_groups:
             group["lr"] = self._plan.learning_rate * group["share"] * pace
+        if not self._hastened and (self._plan.start or step >= _SETTLING_STEPS):
+            self._network.hasten_stem()
+            self._hastened = True
         batch = batch_of([composer.lesson() for _ in range(_BATCH)]).to(self._device)
         with torch.autocast(self._device, torch.bfloat16, enabled=self._half):
             outputs = self._network(batch.image.to(memory_format=torch.channels_last))

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from math import log
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -44,7 +46,7 @@ def batch_of(lessons: Sequence[Lesson]) -> Batch:
     return Batch(*(torch.from_numpy(np.stack(column)) for column in columns))
 
 
-def _targets(lesson: Lesson) -> tuple[np.ndarray, ...]:
+def _targets(lesson: Lesson) -> tuple[NDArray[Any], ...]:
     heat = np.zeros((len(MAPS), _ROWS, _COLUMNS), np.float32)
     box = np.zeros((2, 4, _ROWS, _COLUMNS), np.float32)
     weight = np.zeros((2, _ROWS, _COLUMNS), np.float32)

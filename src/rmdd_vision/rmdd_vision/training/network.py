@@ -1,11 +1,15 @@
 """One MobileNetV3 with three outputs: behaviour, view, and heat maps with boxes."""
 
+import copy
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import fuse_conv_bn_eval
 
 from rmdd_vision.labels import BEHAVIORS, MAPS, VIEWS
 
@@ -40,11 +44,27 @@ class _FrozenStridedConv(nn.Conv2d):
         return _StridedDepthwise.apply(maps, self) if self.training else super().forward(maps)
 
 
+class _Excite(nn.Module):
+    """timm's squeeze-and-excite, with a pooling whose gradient stays in channels-last order."""
+
+    def __init__(self, source: nn.Module) -> None:
+        super().__init__()
+        self.conv_reduce, self.conv_expand = source.conv_reduce, source.conv_expand
+
+    def forward(self, maps: Tensor) -> Tensor:
+        squeezed = self.conv_reduce(functional.avg_pool2d(maps, maps.shape[2:])).relu()
+        return maps * functional.hardsigmoid(self.conv_expand(squeezed))
+
+
 class Network(nn.Module):
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
         source = timm.create_model(BACKBONE, pretrained=pretrained, in_chans=1, drop_path_rate=0.1)
+        for block in (block for stage in source.blocks for block in stage):
+            if list(getattr(block, "se", nn.Identity()).parameters()):
+                block.se = _Excite(block.se)
         self.stem = nn.Sequential(source.conv_stem, source.bn1, *source.blocks[:2])
+        self._early: Callable[[Tensor], Tensor] = self.stem.forward
         self.stride8 = source.blocks[2]
         self.stride16 = source.blocks[3:5]
         self.stride32 = source.blocks[5:]
@@ -64,12 +84,22 @@ class Network(nn.Module):
                 if module.stride == (2, 2):
                     module.__class__ = _FrozenStridedConv
 
+    def hasten_stem(self) -> None:
+        """From now on run a folded copy of the frozen stem, in batches that stay in cache."""
+        folded = copy.deepcopy(self.stem).eval()
+        for parent in list(folded.modules()):
+            for (before, conv), (name, norm) in pairwise(list(parent.named_children())):
+                if isinstance(norm, nn.BatchNorm2d):
+                    setattr(parent, before, fuse_conv_bn_eval(conv, norm))
+                    setattr(parent, name, norm.act)
+        self._early = lambda images: torch.cat([folded(few) for few in images.split(4)])
+
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Logits of behaviour, view and heat; and at each cell a head's box, then an object's.
 
         A box is its centre's offset and the logarithms of its width and height, in cells.
         """
-        fine = self.stride8(self.stem(image))
+        fine = self.stride8(self._early(image))
         middle = self.stride16(fine)
         coarse = self.stride32(middle)
         pooled = torch.cat([coarse.mean((2, 3)), coarse.amax((2, 3)) / 4], 1)

@@ -1,6 +1,5 @@
 """Finds heads, mouths and hands in training pictures, with MediaPipe's bundled models."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -16,7 +15,7 @@ class Marks(msgspec.Struct):
     faces: list[list[float]] = []
     """x1, y1, x2, y2 from brow to chin, then the mouth's x and y."""
     hands: list[list[float]] = []
-    """x1, y1, x2, y2 of each hand that was looked for and found."""
+    """x and y, in turn, of the 21 landmarks of each hand that was looked for and found."""
     pose: list[list[float]] = []
     """x, y and visibility of MediaPipe Pose's first 23 landmarks."""
     body: bytes = b""
@@ -44,7 +43,7 @@ class Teacher:
             marks.faces = marks.faces or [_face(d) for d in detector.process(rgb).detections or ()]
         if hands:
             found = self._hands.process(rgb).multi_hand_landmarks or ()
-            marks.hands = [_bounds(hand.landmark) for hand in found]
+            marks.hands = [[v for p in hand.landmark for v in (p.x, p.y)] for hand in found]
         if pose and (body := self._pose.process(rgb).pose_landmarks):
             marks.pose = [[point.x, point.y, point.visibility] for point in body.landmark[:23]]
         if not pose:
@@ -64,8 +63,3 @@ def _face(detection: Any) -> list[float]:
     box = detection.location_data.relative_bounding_box
     mouth = detection.location_data.relative_keypoints[3]
     return [box.xmin, box.ymin, box.xmin + box.width, box.ymin + box.height, mouth.x, mouth.y]
-
-
-def _bounds(points: Sequence[Any]) -> list[float]:
-    xs, ys = [point.x for point in points], [point.y for point in points]
-    return [min(xs), min(ys), max(xs), max(ys)]
