@@ -20,8 +20,8 @@ from rmdd_monitor.trip_log import TripLog
 from rmdd_monitor.trip_record import STOPPED, TripBuilder, TripRecord
 
 
-def logged(windows, driver="", graph="graph"):
-    log = TripLog(StoreParams(driver), graph)
+def logged(windows, driver="", graph="graph", run_id=""):
+    log = TripLog(StoreParams(driver, run_id=run_id), graph)
     for window in windows:
         log.add(window)
         if window.index % 16 == 0:
@@ -87,6 +87,14 @@ def test_a_restarted_log_carries_on_the_trip_and_its_driver(first_heard, blind_s
     [trip] = stored_trips()
     assert (trip.driver, trip.duration_s, trip.blind_s()) == ("Ben", 40, blind_s)
     assert [(a.start_s, a.end_s) for a in trip.alerts] == [(8, 38)]
+
+
+def test_a_run_is_one_trip_even_when_fusion_restarts_with_the_store():
+    logged(drive(10), "Ana", run_id="first").close()
+    logged(drive(5, start_s=115), run_id="first").close()
+    logged(drive(5, start_s=118), run_id="second").close()
+    trips = [(trip.driver, trip.duration_s, trip.blind_s()) for trip in stored_trips()]
+    assert trips == [("Ana", 20, 5), ("", 5, 0)]
 
 
 @pytest.mark.parametrize(("start_s", "graph"), [(111, "graph"), (100, "after a reboot")])

@@ -46,12 +46,13 @@ def describe(inputs: Inputs, settings: Settings) -> dict[str, Params]:
     nodes["fusion"] = {"await_player": bool(nodes.get("player"))}
     if ("face" not in nodes or "face" in without) and not replayed:
         nodes["fusion"]["expect_face"] = False
-    nodes |= {"alarm": {}, "store": {}}
+    run_id = new_run_id()
+    nodes |= {"alarm": {}, "store": {"run_id": run_id}}
     recorder = settings.get(RecorderParams)
     if recorder.folder:
         require_unused(Path(recorder.folder))
     if recorder.folder or recorder.automatic:
-        nodes["recorder"] = {"run_id": new_run_id()}
+        nodes["recorder"] = {"run_id": run_id}
         if inputs.video.startswith(TOPIC):
             nodes["recorder"] |= nodes["face"]
     nodes = {name: values for name, values in nodes.items() if name not in without}

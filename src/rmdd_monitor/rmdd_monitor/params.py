@@ -27,6 +27,7 @@ class StoreParams(Params, frozen=True):
 
     driver: Annotated[str, about("The driver's name; empty leaves trips unassigned.")] = ""
     vehicle: Annotated[str, about("The vehicle's name in reports; empty for the host name.")] = ""
+    run_id: Annotated[str, about("Set at launch, so that restarted nodes carry on one trip.")] = ""
 
     def __post_init__(self) -> None:
         try:

@@ -28,24 +28,28 @@ class _Progress:
     last_s: float
     last_index: int
 
+    def is_near(self, time_s: float) -> bool:
+        return abs(time_s - self.last_s) < _RESUME_S
+
     def leads_to(self, window: Window) -> bool:
         """Whether the fusion that sent `window` is the one that was last heard."""
         overlaps = window.time_s <= self.last_s
-        near = abs(window.time_s - self.last_s) < _RESUME_S
-        return near and (overlaps or window.index > self.last_index)
+        return self.is_near(window.time_s) and (overlaps or window.index > self.last_index)
 
 
 class TripLog:
     """`add` and `learn` only gather; `flush` and `close` write, all or nothing.
 
     Whatever touches the database raises InputError when it cannot, and keeps what it had gathered.
-    A live log names its `graph`, and then carries on the trip that an earlier one left there.
+    A live log names its `graph`, and then carries on the trip that an earlier one left there:
+    that of its `run_id` or, for a node started by hand, that of the same fusion process.
     """
 
     def __init__(self, params: StoreParams, graph: str = "") -> None:
         self.driver = clean_name(params.driver)
         self._vehicle = params.vehicle or socket.gethostname()
-        self._graph = graph
+        self._run_id = params.run_id
+        self._graph = graph and f"{graph} {params.run_id}"
         self._database: Database | None = None
         self._trip: TripBuilder | None = None
         self._progress: _Progress | None = None
@@ -67,7 +71,7 @@ class TripLog:
         """Whether the first window could turn out to belong to an earlier trip and its driver."""
         with self._use(write=False) as database:
             progress = self._stored_progress(database)
-        return progress is not None and abs(now_s - progress.last_s) < _RESUME_S
+        return progress is not None and bool(self._run_id or progress.is_near(now_s))
 
     def add(self, window: Window, wall_s: float | None = None) -> None:
         """Take the next window. `wall_s` is its Unix time; without it, the trip starts now."""
@@ -162,7 +166,7 @@ class TripLog:
     def _resume(self, window: Window) -> None:
         with self._use(write=False) as database:
             progress = self._stored_progress(database)
-            if progress and progress.leads_to(window):
+            if progress and (self._run_id or progress.leads_to(window)):
                 [record] = trips.load_trips(database, trips.Selection(id=progress.trip))
                 self._trip = TripBuilder(record, progress.origin_s)
                 self.driver, self._progress = record.driver, progress

@@ -7,7 +7,6 @@ from pathlib import Path
 from rmdd_bringup.domains import wanted_domain
 from rmdd_cli.options import add_settings, settings_of
 from rmdd_common.errors import InputError
-from rmdd_common.loopback import keep_on_loopback
 from rmdd_monitor.params import DashboardParams, OverlayParams
 
 _ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
@@ -33,7 +32,6 @@ def run(args: Namespace) -> None:
         show_bag(args.bag, image_topic, args.full_screen)
         return
     wanted_domain()
-    keep_on_loopback()
     from rmdd_monitor.ros.live_dashboard import show_live
 
     show_live(DashboardParams(image_topic), f"/{namespace}", args.full_screen)
