@@ -63,6 +63,8 @@ class Microphone:
             # PortAudio lists the devices only as it starts.
             sounddevice._terminate()
             sounddevice._initialize()
+            if self._device is None and sounddevice.default.device["input"] < 0:
+                raise ValueError("there is none")
             info = sounddevice.query_devices(self._device, "input")
             self.name, self._rate_hz = info["name"], round(info["default_samplerate"])
             self._stream = sounddevice.InputStream(

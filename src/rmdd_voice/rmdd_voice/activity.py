@@ -12,9 +12,6 @@ CHUNK_SAMPLES = 512
 CHUNK_S = CHUNK_SAMPLES / SAMPLE_RATE_HZ
 
 _SILENCE = 10 ** (-90 / 20)
-_LOUD_ENOUGH = 10 ** (-20 / 20)
-_MAX_GAIN = 10 ** (30 / 20)
-_FADE = 10 ** (-3 * CHUNK_S / 20)  # 3 dB a second
 
 
 class Detector(Protocol):
@@ -45,28 +42,21 @@ class EnergyGate:
 
 
 class Silero:
-    """Silero misses faint speech, so quiet input is turned up first."""
-
     def __init__(self, threshold: float) -> None:
         self._model = _import_on_one_thread().SileroVoiceActivityDetector()
         self._threshold = threshold
-        self._peak = 0.0
 
     def is_speech(self, chunk: Samples) -> bool:
-        level = _level(chunk)
-        self._peak = max(level, self._peak * _FADE)
-        if level < _SILENCE:
+        if _level(chunk) < _SILENCE:
             return False
-        gain = min(max(_LOUD_ENOUGH / self._peak, 1.0), _MAX_GAIN)
-        return self._model.process_samples((gain * chunk).tolist()) >= self._threshold
+        return self._model.process_samples(chunk.tolist()) >= self._threshold
 
     def reset(self) -> None:
         self._model.reset()
-        self._peak = 0.0
 
 
 def _import_on_one_thread() -> Any:
-    """Its own OpenMP reads this limit as it loads; otherwise four threads spin, at 18 times the cost."""
+    """Its own copy of OpenMP reads this limit as it loads; otherwise four threads spin."""
     before = os.environ.get("OMP_THREAD_LIMIT")
     os.environ["OMP_THREAD_LIMIT"] = "1"
     try:

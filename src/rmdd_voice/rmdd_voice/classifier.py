@@ -1,5 +1,6 @@
 """The model file: a linear classifier, and the embedder that it was fitted on."""
 
+import hashlib
 from pathlib import Path
 from typing import Literal
 
@@ -25,6 +26,8 @@ class Classifier(msgspec.Struct, frozen=True, kw_only=True):
     source: str = ""
     """An ONNX file beside this one, or empty for the shipped one; emotion2vec's folder or name."""
     encoder_sha256: str = ""
+    speakers: list[str] = []
+    """The marks of the speakers that it was trained on."""
     labels: list[str]
     weights: list[list[float]]
     bias: list[float]
@@ -40,6 +43,11 @@ class Classifier(msgspec.Struct, frozen=True, kw_only=True):
         return own_path.parent / self.source if self.source else SHIPPED_ENCODER
 
 
+def speaker_mark(subject: str) -> str:
+    """Lets an evaluation recognise a speaker of the training data, without storing the name."""
+    return hashlib.sha256(subject.encode()).hexdigest()[:8]
+
+
 def load_classifier(path: Path) -> Classifier:
     content = require_file(path).read_bytes()
     try:
@@ -51,8 +59,3 @@ def load_classifier(path: Path) -> Classifier:
         raise InputError(
             f"{path}: not a voice model ({error}); name a file from `rmdd train voice`"
         ) from None
-
-
-def model_files(path: Path) -> list[Path]:
-    classifier = load_classifier(path)
-    return [path, classifier.encoder_path(path)] if classifier.embedder == "encoder" else [path]

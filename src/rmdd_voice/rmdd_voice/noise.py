@@ -1,8 +1,19 @@
 """Speech with noise added at a chosen signal-to-noise ratio."""
 
+from pathlib import Path
+
 import numpy as np
 
+from rmdd_common.errors import InputError
+from rmdd_io.media import read_samples
 from rmdd_voice.emotions import Samples
+
+
+def read_noise(path: Path) -> Samples:
+    noise = read_samples(path)
+    if not noise.std():
+        raise InputError(f"{path}: holds only silence; name a recording of noise")
+    return noise
 
 
 def excerpt(noise: Samples, length: int, rng: np.random.Generator) -> Samples:

@@ -1,10 +1,12 @@
 """The voice branch's parameters."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
+
+from msgspec.structs import replace
 
 from rmdd_common.params import Params, about
-from rmdd_voice.classifier import SHIPPED, model_files
+from rmdd_voice.classifier import SHIPPED, SHIPPED_ENCODER
 
 
 class VoiceParams(Params, frozen=True):
@@ -31,5 +33,9 @@ class VoiceParams(Params, frozen=True):
     def model_path(self) -> Path:
         return Path(self.model).expanduser() if self.model else SHIPPED
 
+    def with_model(self, model: str | None) -> Self:
+        return replace(self, model=model) if model else self
+
     def model_files(self) -> list[Path]:
-        return model_files(self.model_path)
+        own_encoder = self.model_path.with_suffix(".onnx")
+        return [self.model_path, own_encoder if own_encoder.exists() else SHIPPED_ENCODER]

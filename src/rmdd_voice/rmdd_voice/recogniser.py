@@ -1,6 +1,6 @@
 """The emotion in a window, or in a whole recording."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from rmdd_common.digest import sha256_of
-from rmdd_common.errors import InputError
+from rmdd_common.errors import InputError, require_file
 from rmdd_voice.classifier import Classifier, load_classifier
 from rmdd_voice.embedders import Embedder, Emotion2vec, Encoder
-from rmdd_voice.emotions import EMOTIONS, Samples
+from rmdd_voice.emotions import EMOTIONS, WINDOW_SAMPLES, Samples
 from rmdd_voice.windows import NO_SPEECH, Window
 
 
@@ -30,11 +30,11 @@ class Verdict:
 def mean_embedding(embedder: Embedder, windows: Iterable[Window]) -> Samples | str:
     """Windows full of speech count most. If most of the speech is unusable, the reason."""
     total: Samples | float = 0.0
-    weights: Counter[str] = Counter()
+    weights: dict[str, float] = defaultdict(float)
     for window in windows:
-        weight = round(1000 * window.speech_share**2)
         if window.reason == NO_SPEECH:
             continue
+        weight = window.speech_share**2
         embedding, is_speech = embedder.embed(window.samples)
         if is_speech:
             weights[window.reason] += weight
@@ -63,10 +63,14 @@ class Recogniser:
 
 def load_recogniser(path: Path) -> Recogniser:
     classifier = load_classifier(path)
+    embedder: Embedder
     if classifier.embedder == "emotion2vec":
-        return Recogniser(classifier, Emotion2vec(classifier.source))
-    encoder_path = classifier.encoder_path(path)
-    encoder = Encoder(encoder_path)
-    if sha256_of(encoder_path) != classifier.encoder_sha256:
-        raise InputError(f"{path}: was fitted on another encoder than {encoder_path}; train again")
-    return Recogniser(classifier, encoder)
+        embedder = Emotion2vec(classifier.source)
+    else:
+        encoder = require_file(classifier.encoder_path(path))
+        if sha256_of(encoder) != classifier.encoder_sha256:
+            raise InputError(f"{path}: was fitted on another encoder than {encoder}; train again")
+        embedder = Encoder(encoder)
+    if len(embedder.embed(np.zeros(WINDOW_SAMPLES, np.float32))[0]) != len(classifier.weights[0]):
+        raise InputError(f"{path}: the classifier does not fit its embedder; train again")
+    return Recogniser(classifier, embedder)

@@ -90,7 +90,7 @@ class Windows:
 
 
 def flat_share(samples: Samples) -> float:
-    """The share of samples at the ceiling, wherever that lies and however a codec has rippled it."""
+    """The share of samples at the ceiling, wherever that lies, even if a codec has rippled it."""
     sizes = np.abs(samples[::3])
     rank = len(sizes) // 100
     return float(np.mean(sizes > 0.88 * np.partition(sizes, -rank)[-rank]))

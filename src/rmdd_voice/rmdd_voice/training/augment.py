@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from rmdd_voice.emotions import SAMPLE_RATE_HZ, WINDOW_SAMPLES, Samples
@@ -11,6 +12,8 @@ from rmdd_voice.noise import excerpt, mix
 _HZ = fft.rfftfreq(WINDOW_SAMPLES, 1 / SAMPLE_RATE_HZ).astype(np.float32)
 _OCTAVES = np.log2(np.maximum(_HZ, 30) / 1000)
 _FRAME = SAMPLE_RATE_HZ // 50
+_SPEED, _FORMANTS = 0.07, 0.2  # the greatest shifts, in octaves
+_SPECTRUM = 512
 _OVERHANG = 0.6 * SAMPLE_RATE_HZ  # how far a window may reach past the speech
 
 
@@ -25,16 +28,21 @@ class Augmenter:
     def __init__(self, noises: Sequence[Samples], rng: np.random.Generator) -> None:
         self._noises, self._rng = noises, rng
 
-    def speech(self, samples: Samples) -> Samples:
-        rng = self._rng
-        length = self._stretched(0.17)
+    def window(self, samples: Samples) -> Samples:
+        """A window from anywhere in an utterance's speech, a little faster or slower."""
+        length = self._stretched(_SPEED)
         first, last = spoken_span(samples)
         bounds = sorted((first - _OVERHANG, last + _OVERHANG - length))
-        start = int(rng.uniform(*bounds)) + length
-        spectrum = self._spectrum(np.pad(samples, length)[start : start + length])
+        start = int(self._rng.uniform(*bounds)) + length
+        return fft.irfft(self._spectrum(np.pad(samples, length)[start : start + length]))
+
+    def degraded(self, window: Samples) -> Samples:
+        """The same window, moment for moment, as another voice in a car might give it."""
+        rng = self._rng
+        if rng.random() < 0.6:
+            window = self._revoiced(window)
         if rng.random() < 0.3:
-            spectrum *= fft.rfft(self._echoes(), WINDOW_SAMPLES)
-        window = fft.irfft(spectrum)
+            window = fft.irfft(fft.rfft(window) * fft.rfft(self._echoes(), WINDOW_SAMPLES))
         if rng.random() < 0.6:
             window = mix(window, self._background(), rng.uniform(-5, 25))
         return self._recorded(window)
@@ -44,6 +52,19 @@ class Augmenter:
         if self._rng.random() < 0.4:
             window = mix(window, self._background(), self._rng.uniform(0, 20))
         return self._recorded(window)
+
+    def _revoiced(self, samples: Samples) -> Samples:
+        """With a longer or shorter vocal tract: the formants move, and pitch and pace stay."""
+        half = _SPECTRUM // 2
+        taper = np.sin(np.pi * (np.arange(_SPECTRUM, dtype=np.float32) + 0.5) / _SPECTRUM)
+        frames = sliding_window_view(np.pad(samples, (half, _SPECTRUM)), _SPECTRUM)[::half]
+        spectra = fft.rfft(frames * taper)
+        cepstra = fft.dct(np.log(np.abs(spectra) + 1e-7), type=1)[:, :24]  # below any pitch period
+        envelope = fft.idct(cepstra, type=1, n=half + 1)
+        bins = np.arange(half + 1) * 2 ** self._rng.uniform(-_FORMANTS, _FORMANTS)
+        change = envelope[:, np.minimum(bins.round().astype(int), half)] - envelope
+        frames = fft.irfft(spectra * np.exp(change.clip(-2, 2))) * taper
+        return (frames[1:, :half] + frames[:-1, half:]).ravel()[: len(samples)]
 
     def _stretched(self, octaves: float) -> int:
         """How many samples to play in a window's time, which shifts pitch, formants and pace."""
@@ -70,7 +91,10 @@ class Augmenter:
         else:
             spectrum = fft.rfft(rng.standard_normal(WINDOW_SAMPLES, np.float32))
             slope_db = rng.uniform(-9, 1)
-        return fft.irfft(spectrum * self._colour(slope_db, 4))
+        window = fft.irfft(spectrum * self._colour(slope_db, 4))
+        if rng.random() < 0.25:  # the stream begins or ends
+            window[:: rng.choice([-1, 1])][: rng.integers(WINDOW_SAMPLES * 3 // 4)] = 0
+        return window
 
     def _colour(self, slope_db: float, ripple_db: float) -> Samples:
         """A smooth random frequency response, with a slope by the octave."""
@@ -79,7 +103,7 @@ class Augmenter:
         return np.interp(_OCTAVES, knots, 10 ** (gain_db / 20)).astype(np.float32)
 
     def _recorded(self, window: Samples) -> Samples:
-        """Through a microphone that colours, may be narrow, may clip, and may start or stop."""
+        """Through a microphone that colours, and may be narrow or clip."""
         rng = self._rng
         response = self._colour(rng.normal(0, 0.7), 2)
         if rng.random() < 0.25:
@@ -91,6 +115,4 @@ class Augmenter:
         window /= np.abs(window).max() + 1e-20
         if rng.random() < 0.1:
             window = np.clip(window * rng.uniform(1, 4), -1, 1)
-        if rng.random() < 0.2:
-            window[:: rng.choice([-1, 1])][: rng.integers(WINDOW_SAMPLES // 3)] = 0
         return window

@@ -6,12 +6,12 @@ from torch.nn import functional
 from transformers import WhisperModel
 from transformers.audio_utils import mel_filter_bank
 
+from rmdd_common.errors import InputError
 from rmdd_voice.emotions import SAMPLE_RATE_HZ, WINDOW_SAMPLES
 
 _FFT, _HOP = 400, 160
-_TOKENS = WINDOW_SAMPLES // _HOP // 2
+TOKENS = WINDOW_SAMPLES // _HOP // 2
 _LAYERS = 3  # higher layers hear the words, and transfer worse to new speakers and languages
-_KEPT_TOKENS = 64  # training sees a random part of each window: cheaper, and harder to memorise
 _MEAN_POWER = 0.05  # of speech at -23 dBFS
 _RUMBLE_BANDS = 4  # below 170 Hz
 
@@ -41,34 +41,56 @@ class Encoder(nn.Module):
 
     def __init__(self, pretrained: str) -> None:
         super().__init__()
-        whisper = WhisperModel.from_pretrained(pretrained, attn_implementation="eager").encoder
+        try:
+            whisper = WhisperModel.from_pretrained(pretrained, attn_implementation="eager").encoder
+        except OSError:
+            raise InputError(
+                f"{pretrained}: no Whisper model could be loaded; "
+                "name a folder, or a model on Hugging Face"
+            ) from None
         width = whisper.config.d_model
         self.log_mel = LogMel(whisper.config.num_mel_bins)
         self.stem = nn.Sequential(whisper.conv1, nn.GELU(), whisper.conv2, nn.GELU())
-        self.register_buffer("positions", whisper.embed_positions.weight[:_TOKENS].detach().clone())
+        self.register_buffer("positions", whisper.embed_positions.weight[:TOKENS].detach().clone())
         self.layers = whisper.layers[:_LAYERS]
-        self.attention = nn.Linear(width, 1)
-        nn.init.zeros_(self.attention.weight)
-        self.width = 4 * width
-        self.standardise = nn.BatchNorm1d(self.width, affine=False)
-        self.speech = nn.Linear(self.width, 1)
-        nn.init.zeros_(self.speech.weight)
+        self.width = 6 * width + _LAYERS * whisper.config.encoder_ffn_dim
+        self.speech = nn.Sequential(
+            nn.BatchNorm1d(self.width, affine=False), nn.Dropout(0.5), nn.Linear(self.width, 1)
+        )
+        nn.init.zeros_(self.speech[-1].weight)
 
     def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
-        spectrogram = self.log_mel(samples)
-        with torch.autocast("cpu", enabled=self.training and torch.cpu._is_avx512_bf16_supported()):
-            tokens = self.stem(spectrogram).transpose(1, 2) + self.positions
-            if self.training:
-                kept = torch.rand(tokens.shape[:2]).argsort()[:, :_KEPT_TOKENS]
-                tokens = tokens.take_along_dim(kept[..., None], dim=1)
-            states = []
-            for layer in self.layers:
-                tokens = layer(tokens, None)
-                states.append(tokens)
-        lower, upper = (functional.layer_norm(s, s.shape[-1:]) for s in states[-2:])
-        weights = self.attention(upper).softmax(dim=1).transpose(1, 2)
-        both = torch.cat([lower, upper], dim=2)
-        mean = weights @ both
-        deviation = (weights @ (both * both) - mean * mean).clamp(min=1e-5).sqrt()
-        embedding = self.standardise(torch.cat([mean, deviation], dim=2)[:, 0])
+        embedding = pool(*self.listen(samples))
         return embedding, self.speech(embedding)[:, 0]
+
+    def listen(
+        self, samples: Tensor, kept: Tensor | None = None
+    ) -> tuple[list[Tensor], list[Tensor]]:
+        """Each layer's output and hidden units, at every token or, in training, those `kept`."""
+        spectrogram = self.log_mel(samples)
+        fast = kept is not None and torch.cpu._is_avx512_bf16_supported()
+        with torch.autocast("cpu", enabled=fast):
+            tokens = self.stem(spectrogram).transpose(1, 2) + self.positions
+            if kept is not None:
+                tokens = tokens.take_along_dim(kept[..., None], dim=1)
+            states, units = [], []
+            for layer in self.layers:
+                tokens = tokens + layer.self_attn(layer.self_attn_layer_norm(tokens))[0]
+                units.append(functional.gelu(layer.fc1(layer.final_layer_norm(tokens))))
+                tokens = tokens + layer.fc2(units[-1])
+                states.append(functional.layer_norm(tokens, tokens.shape[-1:]))
+        return states, units
+
+
+def pool(states: list[Tensor], units: list[Tensor]) -> Tensor:
+    """Mean, deviation and trend over time of the last two layers, and how much each unit fired."""
+    both = torch.cat(states[-2:], dim=2)
+    mean = both.mean(dim=1, keepdim=True)
+    centred = both - mean
+    deviation = (centred * centred).mean(dim=1).sqrt()
+    # Time runs with the signal, so that silence before and after the words does not count.
+    change = (centred[:, 1:] - centred[:, :-1]).abs().mean(dim=2)[:, None] ** 2
+    share = change / change.sum(dim=2, keepdim=True).clamp(min=1e-9)
+    trend = (share * (share.cumsum(dim=2) - share / 2 - 0.5)) @ centred[:, 1:]
+    firing = [unit.relu().mean(dim=1).float().sqrt() for unit in units]
+    return torch.cat([mean[:, 0], deviation, trend[:, 0], *firing], dim=1)
