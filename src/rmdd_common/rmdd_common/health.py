@@ -27,11 +27,14 @@ class Health:
         self.values: dict[str, object] = {}
         self._troubles: dict[str, tuple[int, str]] = {}
         self._latencies_s: list[float] = []
+        self._done = 0
         self._since_s = now_s
 
-    def count(self, latency_s: float = 0.0) -> None:
-        """Note one piece of work done, `latency_s` after its capture."""
-        self._latencies_s.append(latency_s)
+    def count(self, latency_s: float | None = None) -> None:
+        """Note one piece of work done, `latency_s` after its capture if that is known."""
+        self._done += 1
+        if latency_s is not None:
+            self._latencies_s.append(latency_s)
 
     def trouble(self, subject: str, cause: str, level: int = WARN) -> None:
         """Say what is wrong with `subject`; an empty cause clears it."""
@@ -41,11 +44,11 @@ class Health:
             self._troubles.pop(subject, None)
 
     def report(self, now_s: float) -> Status:
-        values = {"rate_hz": f"{len(self._latencies_s) / max(now_s - self._since_s, 1e-3):.1f}"}
+        values = {"rate_hz": f"{self._done / max(now_s - self._since_s, 1e-3):.1f}"}
         if self._latencies_s:
             values["latency_ms"] = f"{1e3 * np.mean(self._latencies_s):.1f}"
             values["latency_max_ms"] = f"{1e3 * max(self._latencies_s):.1f}"
-        self._latencies_s, self._since_s = [], now_s
+        self._done, self._latencies_s, self._since_s = 0, [], now_s
         troubles = sorted(self._troubles.values(), reverse=True)
         return Status(
             troubles[0][0] if troubles else OK,

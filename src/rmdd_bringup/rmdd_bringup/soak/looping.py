@@ -1,41 +1,56 @@
 """Short recordings, repeated to the length of a long run."""
 
+from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
 
 from rmdd_common.errors import InputError
 from rmdd_common.tables import write_rows
-from rmdd_io.media import Media
 from rmdd_io.sensor_table import read_cabin_table
+
+_REORDERING_S = 2
 
 
 def loop_media(source: Path, duration_s: float, out: Path) -> None:
     """The packets are copied as they are, so they cost as much to decode as the original's."""
-    with Media(source) as media:
-        length_s = media.stated_duration_s
-    if not length_s:
-        raise InputError(f"{source}: states no length, so it cannot be looped; save it as MP4")
     try:
-        with av.open(str(out), "w", "matroska") as looped:
-            copies = {}
+        with av.open(f"file:{source}") as original, av.open(str(out), "w", "matroska") as looped:
+            first, *_ = tracks = _tracks(original)
+            copies = {track.index: looped.add_stream_from_template(track) for track in tracks}
+            length_s = float((first.duration or 0) * first.time_base)
+            length_s = length_s or (original.duration or 0) / av.time_base
+            if not length_s:
+                raise ValueError("it states no length")
+            decoded: dict[int, int] = {}
             for turn in range(ceil(duration_s / length_s)):
-                with av.open(f"file:{source}") as original:
-                    tracks = [*original.streams.video[:1], *original.streams.audio[:1]]
-                    if not turn:
-                        copies = {t.index: looped.add_stream_from_template(t) for t in tracks}
-                    for packet in original.demux(tracks):
-                        # Packets before the start only prime a decoder.
-                        if packet.pts is None or packet.dts is None or (turn and packet.pts < 0):
-                            continue
-                        shift = round(turn * length_s / packet.time_base)
-                        packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
-                        packet.stream = copies[packet.stream.index]
-                        looped.mux(packet)
+                for packet in _packets(source, length_s):
+                    index = packet.stream.index
+                    packet.pts += round(turn * length_s / packet.time_base)
+                    # Matroska keeps no decoding times, but its writer wants them, in order.
+                    early = packet.pts - round(_REORDERING_S / packet.time_base)
+                    packet.dts = decoded[index] = max(decoded.get(index, early), early)
+                    packet.stream = copies[index]
+                    looped.mux(packet)
     except (av.FFmpegError, ValueError) as error:
         raise InputError(f"{source}: cannot be looped ({error}); save it as MP4 or WAV") from None
+
+
+def _tracks(container: Any) -> list[Any]:
+    return [*container.streams.video[:1], *container.streams.audio[:1]]
+
+
+def _packets(source: Path, length_s: float) -> Iterator[Any]:
+    """One turn's. Sound that starts before the pictures, or outlasts them, is cut."""
+    with av.open(f"file:{source}") as container:
+        for packet in container.demux(_tracks(container)):
+            if packet.pts is not None and packet.size:
+                start_s = (packet.pts - (packet.stream.start_time or 0)) * packet.time_base
+                if packet.stream.type == "video" or 0 <= start_s < length_s:
+                    yield packet
 
 
 def loop_table(source: Path, duration_s: float, out: Path) -> None:

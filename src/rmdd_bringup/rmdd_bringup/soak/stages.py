@@ -15,7 +15,7 @@ _BRANCHES = {topic: branch for branch, topic in topics.BRANCH_TOPICS.items()}
 
 
 def stages(bag: Path, duration_s: float) -> dict[str, dict[str, float]]:
-    """Each stage's `rate_hz`, and its latency in milliseconds.
+    """Each stage's `rate_hz`, and its latency in milliseconds where that is known.
 
     A branch's runs from capture to its message's arrival at the recorder. `face_to_risk` runs from
     the capture of the frame that a window held to that window's arrival. A source's and fusion's
@@ -35,14 +35,15 @@ def stages(bag: Path, duration_s: float) -> dict[str, dict[str, float]]:
         else:
             for status in message.status:
                 name, values = subject_of(status.name), {v.key: v.value for v in status.values}
-                if name in _TIMED_BY_THEMSELVES and (rates_hz[name] or "latency_ms" in values):
-                    rates_hz[name].append(float(values.get("rate_hz", 0)))
+                rate_hz = float(values.get("rate_hz", 0))
+                if name in _TIMED_BY_THEMSELVES and (rate_hz or rates_hz[name]):  # once begun
+                    rates_hz[name].append(rate_hz)
                     if "latency_ms" in values:
                         latencies_ms[name].append(float(values["latency_ms"]))
     order = (*_TIMED_BY_THEMSELVES[:-1], *topics.BRANCH_TOPICS, "fusion", "face_to_risk")
     return {
         name: {"rate_hz": round(fmean(rates_hz[name] or [len(timed) / duration_s]), 2)}
-        | spread(timed)
+        | (spread(timed) if timed else {})
         for name in order
-        if (timed := latencies_ms[name])
+        if (timed := latencies_ms[name]) or rates_hz[name]
     }

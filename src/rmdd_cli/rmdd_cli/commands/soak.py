@@ -58,7 +58,7 @@ def _print(result: dict[str, Any]) -> None:
     print(f"{result['duration_s']:.0f} s, {result['alerts']} alerts. Available: {shares}.\n")
     print_table(
         ("Stage", "Hz", *(f"{name} ms" for name in _SPREAD)),
-        ((name, *figures.values()) for name, figures in result["stages"].items()),
+        ((name, f["rate_hz"], *map(f.get, _SPREAD)) for name, f in result["stages"].items()),
     )
     print()
     print_table(
