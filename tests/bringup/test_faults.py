@@ -3,6 +3,8 @@
 import json
 import resource
 import signal
+import subprocess
+import time
 from pathlib import Path
 
 import psutil
@@ -13,6 +15,7 @@ from clips import CLIP, DURATION_S, steady, write_video
 from live import FACE_ONLY, Run, listening, wait_for
 from rmdd_common import topics
 from rmdd_common.convert import stamp_seconds
+from rmdd_io.bag_reader import Bag
 
 pytestmark = [pytest.mark.graph, pytest.mark.usefixtures("ros")]
 
@@ -133,3 +136,23 @@ def test_a_starved_face_node_drops_frames_and_builds_no_delay(tmp_path, monkeypa
     assert len(stamps_s) < 5.5 * DURATION_S
     assert stamps_s[-1] - stamps_s[0] > DURATION_S - 2, "it must reach the clip's end with it"
     assert [alert["cause"] for alert in result["alerts"]] == ["microsleep", "sleep"]
+
+
+@pytest.mark.parametrize("step_s", [400 * 86400, -3600])
+def test_a_step_of_the_wall_clock_raises_no_alert_and_stalls_nothing(
+    rmdd, long_drive, tmp_path, step_s
+):
+    clock, bag = tmp_path / "clock.so", tmp_path / "bag"
+    step = [f"-DSTEP_S={step_s}", f"-DAT_S={int(time.monotonic()) + 12}"]
+    source = Path(__file__).with_name("stepping_clock.c")
+    subprocess.run(["cc", "-shared", "-fPIC", *step, source, "-o", clock], check=True)
+    words = ("run", "--input", long_drive, "--duration", 20, "--record", bag, *FACE_ONLY)
+    with Run(*words, prefix=["env", f"LD_PRELOAD={clock}"]) as run:
+        result = run.result()
+    stamps_s = [stamp_seconds(risk.header.stamp) for *_, risk in Bag(bag).messages(topics.RISK)]
+    assert stamps_s[-1] - stamps_s[0] == pytest.approx(step_s + 20, abs=2)
+    assert [alert["cause"] for alert in result["alerts"]] == ["microsleep", "sleep"] * 2
+    assert result["availability"]["face"] > 0.9
+    assert json.loads(rmdd("analyze", bag, "--json").stdout) == result
+    with AnyReader([bag]) as reader:
+        assert reader.duration < 120e9

@@ -87,9 +87,11 @@ def _add_recording(nodes: _Sections, path: Path) -> bool:
     """Play all that the file holds, and say whether that includes pictures."""
     player = nodes["player"] = {}
     with open_source(path) as source:
-        if source.has_video:
+        # A bag with media only around its alerts is replayed from its scores.
+        whole = getattr(source, "has_whole_video", True) or not source.has_video
+        if whole and source.has_video:
             player["video"] = str(path)
-        if source.has_sound:
+        if whole and source.has_sound:
             player["audio"], nodes["voice"] = str(path), {}
         if not player:
             if not source.has(topics.RISK):  # type: ignore[union-attr]

@@ -13,11 +13,9 @@ _JPEG_QUALITY = 88
 
 def image_message(picture: Picture, header: Header) -> Image:
     height, width = picture.shape[:2]
-    data = array.array("B")  # any other type is checked byte by byte
-    data.frombytes(picture.reshape(-1).data)
-    return Image(
-        header=header, height=height, width=width, encoding="bgr8", step=3 * width, data=data
-    )
+    message = Image(header=header, height=height, width=width, encoding="bgr8", step=3 * width)
+    message.data.frombytes(picture.reshape(-1).data)  # assigning to it would copy twice more
+    return message
 
 
 def jpeg_message(picture: Picture, header: Header) -> CompressedImage:
