@@ -20,3 +20,8 @@ drunk:
 vision:
   timed: false
   rate_hz: 1.0
+face:
+  features: landmarks
+  timed_causes: false
+  yawn_floor: 0.0
+  baseline_period_s: 0.1
