@@ -52,6 +52,20 @@ def test_each_kind_of_leak_is_found_and_nothing_else(tmp_path, capsys):
     assert "small.jpg (test)" in capsys.readouterr().out
 
 
+def test_a_cropped_copy_is_found_but_not_another_driver_in_the_same_car(tmp_path):
+    def cabin(driver):
+        picture = scene(10)
+        for x, y, grey in np.random.default_rng(0).integers(0, 240, (80, 3)).tolist():
+            cv2.rectangle(picture, (x * 4 // 3, y), (x * 4 // 3 + 14, y + 9), (grey,) * 3, -1)
+        picture[50:200, 90:230] = scene(driver)[50:200, 90:230]
+        return picture
+
+    save(tmp_path / "train/ann.png", cabin(1))
+    save(tmp_path / "test/bo.png", cabin(2))
+    save(tmp_path / "test/crop.jpg", cabin(1)[20:-10, 40:-15])
+    assert names(audit_splits([tmp_path])["near_duplicates"]) == [["ann.png", "crop.jpg"]]
+
+
 def test_folders_name_the_splits_and_a_frame_is_traced_to_its_video(tmp_path):
     save(tmp_path / "train/safe/a.png", scene(0))
     save(tmp_path / "test/safe/b.png", scene(1))

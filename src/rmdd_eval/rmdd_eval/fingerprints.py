@@ -5,6 +5,7 @@ They describe the whole frame coarsely, and recognise no face or voice.
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ from rmdd_vision.stills import SUFFIXES, read_still
 Prints = NDArray[np.float32]
 """One unit vector a row; the dot product of two is their likeness. A blank picture's is 0."""
 
-PICTURE, SOUND = "picture", "sound"
+PICTURE, COLOURS, SOUND = KINDS = ("picture", "colours", "sound")
 
 _SIDE, _KEPT = 32, 16
 _WEIGHTS = np.hypot(*np.indices((_KEPT, _KEPT), np.float32))  # or the coarsest shapes decide alone
@@ -29,23 +30,30 @@ _SOUND_S, _BLOCK, _HOP, _BINS = 30, 512, 128, 128  # up to 4 kHz, which every co
 _FLOOR_DB = 40
 
 
-def fingerprints(path: Path) -> tuple[str, Prints]:
-    """A still has one print, a video up to 64 spread over it, and a sound one of its first 30 s."""
+def fingerprints(path: Path) -> dict[str, Prints]:
+    """By kind. A video has up to 64 prints spread over it, and a sound one of its first 30 s."""
     if path.suffix.lower() in SUFFIXES:
-        return PICTURE, picture_print(read_still(path)[0])[None]
+        picture = read_still(path)[0]
+        return {PICTURE: _picture_print(picture)[None], COLOURS: _colour_print(picture)[None]}
     with open_source(path) as source:
         if source.has_video:
             frames = (item for item in source.read(2, sound=False) if isinstance(item, Frame))
-            return PICTURE, _video_prints(frames)
-        return SOUND, _sound_print(s for s in source.read(None) if isinstance(s, Sound))[None]
+            return {PICTURE: _video_prints(frames)}
+        return {SOUND: _sound_print(s for s in source.read(None) if isinstance(s, Sound))[None]}
 
 
-def picture_print(picture: Picture) -> Prints:
-    return _print(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32))
+def _picture_print(picture: Picture) -> Prints:
+    return grey_print(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
 
 
-def _print(grey: Prints) -> Prints:
-    small = cv2.resize(grey, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+def _colour_print(picture: Picture) -> Prints:
+    """Too vague to prove a copy, but it outlasts a crop, and so says where to look for one."""
+    roots = np.sqrt(cv2.calcHist([picture], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel())
+    return roots / np.linalg.norm(roots)
+
+
+def grey_print(grey: NDArray[Any]) -> Prints:
+    small = cv2.resize(grey.astype(np.float32), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
     vector = (cv2.dct(small)[:_KEPT, :_KEPT] * _WEIGHTS).ravel()
     return vector / np.linalg.norm(vector) if small.std() > 1 else np.zeros_like(vector)
 
@@ -54,7 +62,7 @@ def _video_prints(frames: Iterable[Frame]) -> Prints:
     prints, stride = [], 1
     for count, frame in enumerate(frames):
         if count % stride == 0:
-            prints.append(picture_print(frame.image))
+            prints.append(_picture_print(frame.image))
         if len(prints) > _MAX_FRAMES:
             prints, stride = prints[::2], 2 * stride
     return np.array(prints, np.float32).reshape(-1, len(MIRROR))
@@ -71,4 +79,4 @@ def _sound_print(sounds: Iterable[Sound]) -> Prints:
     level_db = 10 * np.log10(power + 1e-12)
     level_db = np.maximum(level_db, level_db.max() - _FLOOR_DB)
     audible = np.flatnonzero(level_db.max(axis=1) >= level_db.max() - _FLOOR_DB / 2)
-    return _print(level_db[audible[0] : audible[-1] + 1].astype(np.float32))
+    return grey_print(level_db[audible[0] : audible[-1] + 1])

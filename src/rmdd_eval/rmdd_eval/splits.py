@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,17 @@ from tqdm import tqdm
 from rmdd_common import __version__
 from rmdd_common.errors import InputError
 from rmdd_common.manifest import read_manifest
-from rmdd_eval.fingerprints import MIRROR, PICTURE, SOUND, Prints, fingerprints
+from rmdd_eval.alignment import Sketch, aligned_likeness
+from rmdd_eval.fingerprints import COLOURS, KINDS, MIRROR, PICTURE, Prints, fingerprints
 from rmdd_eval.recordings import content_hash, find_recordings, shown
 from rmdd_monitor.names import name_key
 from rmdd_vision.stills import SUFFIXES
 
 LIKENESS = 0.9
-MAX_FILES = 200_000  # every pair is compared
+MAX_FILES = 100_000  # every pair is compared
 
 _BLOCK = 1 << 22
+_SKETCHES_KEPT = 4096
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def audit_splits(sources: Sequence[Path], likeness: float = LIKENESS) -> dict[st
     if len(files) > MAX_FILES:
         raise InputError(f"{sources[0]}: over {MAX_FILES:,} files, the limit; audit it in parts")
     by_hash: dict[str, list[_File]] = defaultdict(list)
-    known: dict[str, tuple[str, Prints]] = {}
+    known: dict[str, dict[str, Prints]] = {}
     unread = []
     for file in tqdm(files, unit="file", disable=None, leave=False):
         digest = content_hash(file.path)
@@ -56,20 +59,14 @@ def audit_splits(sources: Sequence[Path], likeness: float = LIKENESS) -> dict[st
         for digest, copies in by_hash.items()
         if len({file.split for file in copies}) > 1
     ]
-    near = [
-        pair
-        for kind in (PICTURE, SOUND)
-        for pair in _near(
-            {d: p for d, (k, p) in known.items() if k == kind}, by_hash, kind, likeness
-        )
-    ]
+    near = _near_duplicates(known, by_hash, likeness)
     people = _people_on_two_sides(files)
     return {
         "clean": not (identical or near or people),
         "divided_by": divided_by,
         "splits": Counter(shown(file.split) for file in files),
         "identical": identical,
-        "near_duplicates": sorted(near, key=lambda pair: -pair["likeness"]),
+        "near_duplicates": near,
         "shared_subjects": people,
         "files_without_subject": sum(not file.subject for file in files),
         "compared_by_hash_only": unread,
@@ -110,10 +107,30 @@ def _files_of(source: Path) -> list[_File]:
     return [_File(path, "".join(path.relative_to(source).parent.parts[:1])) for path in paths]
 
 
-def _near(
-    prints: dict[str, Prints], by_hash: dict[str, list[_File]], kind: str, likeness: float
-) -> Iterator[dict[str, Any]]:
-    """For each file, the most alike of other content in another split, if it is alike enough."""
+def _near_duplicates(
+    known: dict[str, dict[str, Prints]], by_hash: dict[str, list[_File]], likeness: float
+) -> list[dict[str, Any]]:
+    """Stills that are closest by shape or by colour get a second look, laid over each other."""
+    sketch = lru_cache(_SKETCHES_KEPT)(Sketch)
+    found: dict[frozenset[_File], tuple[float, _File, _File]] = {}
+    for kind in KINDS:
+        prints = {digest: kinds[kind] for digest, kinds in known.items() if kind in kinds}
+        for closeness, one, other in _closest(prints, by_hash, mirrored=kind == PICTURE):
+            value = 0.0 if kind == COLOURS else closeness
+            if value < likeness and all(f.path.suffix.lower() in SUFFIXES for f in (one, other)):
+                value = aligned_likeness(sketch(one.path), sketch(other.path))
+            if value >= likeness:
+                found.setdefault(frozenset((one, other)), (value, one, other))
+    return [
+        {"likeness": round(value, 3), "files": [file.described() for file in files]}
+        for value, *files in sorted(found.values(), key=lambda pair: -pair[0])
+    ]
+
+
+def _closest(
+    prints: dict[str, Prints], by_hash: dict[str, list[_File]], mirrored: bool
+) -> Iterator[tuple[float, _File, _File]]:
+    """For each file, the most alike of other content in another split."""
     entries = [
         (number, file, rows)
         for number, (digest, rows) in enumerate(prints.items())
@@ -130,16 +147,15 @@ def _near(
     for start in range(0, len(matrix), step):
         block = slice(start, start + step)
         alike = matrix[block] @ matrix.T
-        if kind == PICTURE:
+        if mirrored:
             np.maximum(alike, (matrix[block] * MIRROR) @ matrix.T, out=alike)
         alike *= (split[block, None] != split) & (content[block, None] != content)
         found = zip(owner[block], alike.max(axis=1), owner[alike.argmax(axis=1)], strict=True)
         for one, value, other in found:
-            if value >= max(likeness, closest.get(one, (0, 0))[0]):
+            if value > closest.get(one, (0, 0))[0]:
                 closest[one] = float(value), other
-    pairs = {(min(one, other), max(one, other)): v for one, (v, other) in closest.items()}
-    for pair, value in pairs.items():
-        yield {"likeness": round(value, 3), "files": [entries[i][1].described() for i in pair]}
+    for one, (value, other) in closest.items():
+        yield value, entries[one][1], entries[other][1]
 
 
 def _people_on_two_sides(files: Sequence[_File]) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ import msgspec
 import yaml
 
 from rmdd_bringup.catalogue import check_settings, provenance
+from rmdd_bringup.params import GraphParams
 from rmdd_common import settings as settings_file
 from rmdd_common.causes import BRANCHES, NOTICE
 from rmdd_common.errors import InputError
@@ -151,10 +152,15 @@ def _window_rows(
 
 
 def _write_parameters(path: Path, settings: Settings, chosen: Mapping[str, Any]) -> None:
-    """With the settings that the study ran under, since the choice holds only beside them."""
+    """With the settings that the study ran under, since the choice holds only beside them.
+
+    But no node is left out: a drive must not go without a branch because an experiment did.
+    """
     whole = settings.updated({FusionParams.section: {"rule": "hrg_bfv", **chosen}})
     content = {"version": settings_file.FORMAT_VERSION} | {
-        name: dict(values) for name, values in whole.sections.items() if values
+        name: dict(values)
+        for name, values in whole.sections.items()
+        if values and name != GraphParams.section
     }
     heading = "# Chosen by `rmdd evaluate fusion` on all primary participants, for `--config`.\n"
     write_private(path, (heading + yaml.safe_dump(content, sort_keys=False)).encode())

@@ -51,7 +51,7 @@ def _headline(result: Mapping[str, Any]) -> str:
 
 
 def _plots(result: Mapping[str, Any]) -> dict[str, list[str]]:
-    curves = {METHODS[key].title: result["methods"][key]["roc"] for key in ("hrg_bfv", "legacy")}
+    curves = {METHODS[key].title: result["methods"][key]["roc"] for key in ("legacy", "hrg_bfv")}
     covered = {k: r["balanced_accuracy"] for k, r in result["modalities"].items()}
     covered = {letters: value for letters, value in covered.items() if not isnan(value)}
     people = [rows["hrg_bfv"] for rows in result["participants"].values()]
@@ -62,7 +62,7 @@ def _plots(result: Mapping[str, Any]) -> dict[str, list[str]]:
     }
     unit = "Balanced accuracy"
     return {
-        "methods": [line_plot(curves, "Share of safe clips with a warning", "Recall")],
+        "methods": [line_plot(curves, "Share of safe clips with a warning", "ROC: recall")],
         "modalities": [column_plot(list(covered), {unit: list(covered.values())}, unit)],
         "participants": [bar_plot(list(result["participants"]), outcomes, "Clips")],
     }

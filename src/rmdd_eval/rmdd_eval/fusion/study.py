@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rmdd_common.errors import InputError
 from rmdd_common.manifest import Item, read_manifest
+from rmdd_common.tables import parse_number
 
 PRIMARY, CALIBRATION, STRESS, SUPPLEMENTARY = ROLES = (
     "primary",
@@ -14,8 +15,7 @@ PRIMARY, CALIBRATION, STRESS, SUPPLEMENTARY = ROLES = (
     "supplementary",
 )
 
-_YES = ("1", "1.0", "1,0", "true", "yes", "dangerous", "danger")
-_NO = ("0", "0.0", "0,0", "false", "no", "safe", "normal")
+_WORDS = {"true": 1, "yes": 1, "dangerous": 1, "false": 0, "no": 0, "safe": 0, "normal": 0}
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,8 @@ def participants(clips: Sequence[Clip]) -> list[str]:
 
 def _flag(item: Item, column: str, where: str) -> bool:
     cell = item.column(column)
-    if cell.lower() not in _YES + _NO:
+    word = cell.lower()
+    value = _WORDS[word] if word in _WORDS else parse_number(cell, f"{where}: {column}")
+    if value not in (0, 1):
         raise InputError(f"{where}: {column} is {cell[:40]!r}; write 0 or 1")
-    return cell.lower() in _YES
+    return value == 1
