@@ -10,9 +10,10 @@ services:
       args:
         EXTRAS: ${RMDD_EXTRAS:-}
     command: [rmdd, run, --config, /var/lib/rmdd/vehicle.yaml]
-    environment:
+    environment: # from .env, for joining a vehicle's graph
       - RMDD_NETWORK
       - ROS_DOMAIN_ID
+      - FASTRTPS_DEFAULT_PROFILES_FILE
     init: true
     stop_grace_period: 25s
     # The host's loopback carries the ribbon camera's stream, and its shared memory the pictures.
