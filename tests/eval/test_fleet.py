@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from clips import steady, write_video
+from live import wait_for
 from rmdd_bringup.offline import Job, analyze
 from rmdd_cli.main import main
 from rmdd_common.errors import InputError
@@ -91,10 +92,23 @@ def test_an_absent_scheduler_is_named(monkeypatch):
             list(cluster.run_on_cluster(abs, [1], address, print))
 
 
+def test_a_scheduler_that_goes_away_gets_one_line(tmp_path, rmdd):
+    distributed = pytest.importorskip("distributed")
+    (tmp_path / "a.mp4").touch()
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    local["scheduler_kwargs"] = {"dashboard": False}
+    with ThreadPoolExecutor() as background:
+        with distributed.LocalCluster(n_workers=0, **local) as empty:
+            run = background.submit(
+                rmdd, "analyze", tmp_path, "--scheduler", empty.scheduler_address
+            )
+            wait_for(lambda: empty.scheduler.tasks)
+        waiting, refusal = run.result().stderr.splitlines()
+    assert "no workers yet" in waiting and "went away" in refusal
+
+
 def test_a_cluster_finishes_although_a_busy_worker_is_killed(tmp_path, rmdd, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    from live import wait_for
-
     videos = tmp_path / "videos"
     videos.mkdir()
     first = write_video(videos / "0.mp4", steady(10, 7))

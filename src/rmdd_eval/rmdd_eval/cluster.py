@@ -21,7 +21,8 @@ def run_on_cluster(
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise InputError("--scheduler needs Dask; install RMDD with its `fleet` extra") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # whose tracebacks become one line here
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError):
