@@ -10,11 +10,15 @@ import av
 import cv2
 import numpy as np
 import pytest
+from std_msgs.msg import Header
 
 from clips import picture_at
+from live import listening
 from rmdd_bringup.doctor.camera import judge_view
 from rmdd_cli.commands.demo import CLIP
+from rmdd_common import topics
 from rmdd_common.settings import load_settings
+from rmdd_io.ros.images import image_message
 
 DOCKER = Path(__file__).parents[2] / "docker"
 
@@ -105,6 +109,25 @@ def test_each_broken_part_is_named_with_its_remedy(ros, rmdd, rmdd_home, tmp_pat
         "storage": "fault: .*rmdd.sqlite3.*move it away",
     }.items():
         assert re.match(pattern, said[check]), said[check]
+
+
+@pytest.mark.graph
+def test_another_node_s_camera_is_checked(ros, rmdd):
+    words = ("--input", f"topic:{topics.IMAGE.name}", "--audio", "none")
+    assert "no pictures are arriving; start its node" in examined(rmdd, *words)[1]["camera"]
+    message = image_message(widened(picture_at(1)), Header())
+    with listening() as camera:
+        output = camera.publisher(topics.IMAGE)
+        camera.node.create_timer(1 / 16, lambda: output.publish(message))
+        assert examined(rmdd, *words)[1]["view"].startswith("ok")
+
+
+def test_an_opencv_that_cannot_load_is_a_finding(rmdd, tmp_path, monkeypatch):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    status, said = examined(rmdd)
+    assert status == 1
+    assert re.match("fault: libGL.*no other OpenCV", said["libraries"])
 
 
 @pytest.mark.graph

@@ -9,6 +9,7 @@ import cv2
 from rmdd_bringup.doctor.finding import Finding
 from rmdd_common.face_finder import FaceFinder
 from rmdd_common.inputs import Picture
+from rmdd_common.pictures import picture_of
 from rmdd_io.camera import Camera, CameraError, shown
 from rmdd_io.params import CameraParams
 from rmdd_monitor.private_file import write_private
@@ -26,22 +27,37 @@ _DEVICE_REMEDY = (
 _STREAM_REMEDY = (
     "start what sends it (systemctl status rmdd-camera), and stop any run that reads it"
 )
+_TOPIC_REMEDY = "start its node on this computer, and check `ros2 topic list` and ROS_DOMAIN_ID"
 
 
-def check_camera(params: CameraParams, snapshot: Path | None = None) -> Iterator[Finding]:
-    name, times_s = shown(params.device), []
+def check_camera(params: CameraParams, snapshot: Path | None) -> Iterator[Finding]:
+    remedy = _STREAM_REMEDY if "://" in params.device else _DEVICE_REMEDY
+    return _watch(shown(params.device), Camera(params).pictures(), remedy, snapshot)
+
+
+def check_ros_camera(topic: str, snapshot: Path | None) -> Iterator[Finding]:
+    from rmdd_bringup.ros.probes import camera_messages
+
+    yield from _watch(topic, map(picture_of, camera_messages(topic)), _TOPIC_REMEDY, snapshot)
+
+
+def _watch(
+    name: str, pictures: Iterator[Picture], remedy: str, snapshot: Path | None
+) -> Iterator[Finding]:
+    times_s = []
     try:
-        for picture in Camera(params).pictures():  # noqa: B007
+        for picture in pictures:  # noqa: B007
             times_s.append(time.monotonic())
             if times_s[-1] - times_s[0] >= _WATCH_S:
                 break
+        else:
+            raise CameraError("no pictures are arriving")
     except CameraError as error:
-        remedy = _STREAM_REMEDY if "://" in params.device else _DEVICE_REMEDY
         yield Finding("camera", "fault", f"{name}: {error}; {remedy}")
         return
     rate_hz = (len(times_s) - 1) / (times_s[-1] - times_s[0])
     seen = f"{name}: {picture.shape[1]}×{picture.shape[0]} at {rate_hz:.0f} Hz"
-    if rate_hz < min(_MIN_RATE_HZ, 0.8 * params.rate_hz):
+    if rate_hz < _MIN_RATE_HZ:
         yield Finding("camera", "warning", f"{seen} is slow; add light, or ask for a smaller size")
     else:
         yield Finding("camera", "ok", seen)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from rmdd_bringup.doctor import devices, software
-from rmdd_bringup.doctor.camera import check_camera
+from rmdd_bringup.doctor.camera import check_camera, check_ros_camera
 from rmdd_bringup.doctor.finding import Finding
-from rmdd_bringup.graph import Inputs, describe
+from rmdd_bringup.graph import TOPIC, Inputs, describe
 from rmdd_common.errors import InputError
 from rmdd_common.settings import Settings
 
@@ -16,7 +16,8 @@ from rmdd_common.settings import Settings
 def examine(inputs: Inputs, settings: Settings, snapshot: Path | None = None) -> Iterator[Finding]:
     """One part's failure does not keep the others from being checked."""
     nodes = describe(inputs, settings)
-    if snapshot and "camera" not in nodes:
+    topic = inputs.video.removeprefix(TOPIC) if inputs.video.startswith(TOPIC) else ""
+    if snapshot and not topic and "camera" not in nodes:
         raise InputError(f"{snapshot}: there is no camera to take it from; name one with --input")
     by_node: dict[str, Callable[[Any], Iterator[Finding]]] = {
         **dict.fromkeys(software.BRANCHES, software.check_branch),
@@ -28,6 +29,7 @@ def examine(inputs: Inputs, settings: Settings, snapshot: Path | None = None) ->
     checks = {
         "ros": software.check_ros(),
         **{name: check(nodes[name]) for name, check in by_node.items() if name in nodes},
+        **({"camera": check_ros_camera(topic, snapshot)} if topic else {}),
         "storage": software.check_storage(),
         "computer": software.check_computer(),
     }

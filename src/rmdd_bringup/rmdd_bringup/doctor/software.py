@@ -9,7 +9,7 @@ from rmdd_bringup.doctor.finding import Finding
 from rmdd_bringup.domains import claim_domain, wanted_domain
 from rmdd_common.computer import Computer
 from rmdd_common.health import OK
-from rmdd_common.loopback import NETWORK_VARIABLE, keep_on_loopback
+from rmdd_common.loopback import NETWORK_VARIABLE
 from rmdd_common.params import Params
 from rmdd_common.paths import home
 from rmdd_drunk.params import DrunkParams
@@ -30,9 +30,8 @@ def check_ros() -> Iterator[Finding]:
     wanted = wanted_domain()
     domain, claim = claim_domain(wanted)
     claim.close()
-    keep_on_loopback()
     try:
-        from rmdd_bringup.ros.echo import echo
+        from rmdd_bringup.ros.probes import echo
 
         middleware = echo()
     except (ImportError, RuntimeError) as error:

@@ -46,6 +46,7 @@ def _tracks(container: Any) -> list[Any]:
 def _packets(source: Path, length_s: float) -> Iterator[Any]:
     """One turn's. Sound that starts before the pictures, or outlasts them, is cut."""
     with av.open(f"file:{source}") as container:
+        packet: Any
         for packet in container.demux(_tracks(container)):
             if packet.pts is not None and packet.size:
                 start_s = (packet.pts - (packet.stream.start_time or 0)) * packet.time_base

@@ -34,9 +34,9 @@ class Sample:
 
 
 def spread(values: Sequence[float]) -> dict[str, float]:
-    figures = (fmean(values), median(values), np.percentile(values, 95), max(values))
+    figures = (fmean(values), median(values), float(np.percentile(values, 95)), max(values))
     return {
-        name: round(float(figure), 2)
+        name: round(figure, 2)
         for name, figure in zip(("mean", "median", "p95", "max"), figures, strict=True)
     }
 

@@ -5,8 +5,10 @@ It exits 1 on a fault: something that would leave the driver unwatched or unwarn
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
+from rmdd_bringup.doctor.finding import Finding
 from rmdd_cli.input_options import add_inputs, inputs_of
 from rmdd_cli.options import add_json, add_settings, settings_of
 from rmdd_cli.output import print_json
@@ -22,10 +24,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from rmdd_bringup.doctor.examine import examine
-
     findings = []
-    for finding in examine(inputs_of(args), settings_of(args), args.snapshot):
+    for finding in _findings(args):
         findings.append(finding)
         if not args.json:
             print(f"{finding.verdict:8} {finding.check:12} {finding.message}", flush=True)
@@ -33,3 +33,13 @@ def run(args: Namespace) -> int:
     if args.json:
         print_json({"ok": fit, "findings": findings})
     return 0 if fit else 1
+
+
+def _findings(args: Namespace) -> Iterator[Finding]:
+    try:
+        from rmdd_bringup.doctor.examine import examine
+
+        yield from examine(inputs_of(args), settings_of(args), args.snapshot)
+    except ImportError as error:
+        remedy = "install RMDD again, in an environment with no other OpenCV"
+        yield Finding("libraries", "fault", f"{str(error).splitlines()[0]}; {remedy}")
