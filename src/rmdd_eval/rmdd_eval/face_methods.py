@@ -9,12 +9,15 @@ from statistics import fmean
 from typing import Any
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from rmdd_bringup.catalogue import provenance
 from rmdd_common.errors import InputError
 from rmdd_common.manifest import Item
 from rmdd_common.metrics import classification
+from rmdd_common.readings import FaceReading
 from rmdd_common.settings import Settings
 from rmdd_eval import face_recordings
 from rmdd_eval.face_recordings import ALERT, DROWSY, LOW_VIGILANCE
@@ -32,9 +35,17 @@ PAPER = {
 }
 CORRUPT_S = 15.0
 _CORRUPT_QUALITY, _CORRUPT_EAR, _PLAUSIBLE_EAR = 0.1, 1.4, 0.55
+_PERCLOS_LIMITS = np.arange(0.005, 0.5, 0.005)
 
 Recording = Sequence[FaceMeasures]
 Figures = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Score:
+    figures: Figures
+    curve: NDArray[np.float64] | None
+    """The share of alert, then of drowsy seconds above each of the PERCLOS limits."""
 
 
 @dataclass(frozen=True)
@@ -55,22 +66,32 @@ def evaluate_face(source: Path, settings: Settings) -> dict[str, Any]:
         subjects[item.subject].append(item)
     if lacking := [s for s, items in subjects.items() if all(i.label != ALERT for i in items)]:
         raise InputError(f"{source}: {lacking[0]} has no alert recording to calibrate on; add one")
-    scored: dict[str, dict[str, Any]] = defaultdict(dict)
+    scored: dict[str, dict[str, dict[str, Score]]] = defaultdict(lambda: defaultdict(dict))
     for subject, items in tqdm(subjects.items(), unit="person", disable=None, leave=False):
         for features, person in _people(items, params).items():
-            scored[features][subject] = {
-                method: _score(person, msgspec.structs.replace(params, method=method), threshold)
-                for method in METHODS
-            }
-    tables = [
-        {
-            "features": features,
-            "methods": {m: _mean(person[m] for person in people.values()) for m in METHODS},
-            "people": people,
-        }
-        for features, people in scored.items()
-    ]
+            for method in METHODS:
+                variant = msgspec.structs.replace(params, method=method)
+                scored[features][method][subject] = _score(person, variant, threshold)
+    tables = []
+    for features, methods in scored.items():
+        people = {method: _with_fitted_limit(scores) for method, scores in methods.items()}
+        means = {method: _mean(figures.values()) for method, figures in people.items()}
+        tables.append({"features": features, "methods": means, "by_person": people})
     return {"tables": tables, "paper": PAPER, **provenance(settings)}
+
+
+def _with_fitted_limit(scores: dict[str, Score]) -> dict[str, Figures]:
+    """Adds each person's figures at the PERCLOS limit that is best for all the others."""
+    curves = {subject: s.curve for subject, s in scores.items() if s.curve is not None}
+    people = {subject: dict(score.figures) for subject, score in scores.items()}
+    for subject, curve in curves.items():
+        if others := [c[1] - c[0] for other, c in curves.items() if other != subject]:
+            false, found = curve[:, np.mean(others, axis=0).argmax()].tolist()
+            people[subject] |= {
+                "fitted_balanced_accuracy": (1 - false + found) / 2,
+                "fitted_false_positive_rate": false,
+            }
+    return people
 
 
 def _people(items: list[Item], params: FaceParams) -> dict[str, Person]:
@@ -91,7 +112,7 @@ def _people(items: list[Item], params: FaceParams) -> dict[str, Person]:
     return people
 
 
-def _score(person: Person, params: FaceParams, threshold: float) -> Figures:
+def _score(person: Person, params: FaceParams, threshold: float) -> Score:
     calibrated = FaceMonitor(params)
     for row in person.calibration:
         calibrated.update(row)
@@ -101,23 +122,29 @@ def _score(person: Person, params: FaceParams, threshold: float) -> Figures:
         (label, [replace(row, time_s=row.time_s - rows[0].time_s + start_s) for row in rows])
         for label, rows in person.recordings
     ]
-    verdicts: dict[str, list[bool]] = defaultdict(list)
+    seconds: dict[str, list[FaceReading]] = defaultdict(list)
     for label, rows in recordings:
         filling_s = min(params.window_s, (rows[-1].time_s - start_s) / 2)
-        verdicts[label] += _verdicts(deepcopy(calibrated), rows, start_s + filling_s, threshold)
+        seconds[label] += _seconds(deepcopy(calibrated), rows, start_s + filling_s)
+    labels = ALERT, DROWSY
+    curve = None
     figures: Figures = {
         "balanced_accuracy": None,
         "macro_f1": None,
-        "false_positive_rate": _share(verdicts[ALERT]),
-        "drowsy_recall": _share(verdicts[DROWSY]),
-        "low_vigilance_alert_rate": _share(verdicts[LOW_VIGILANCE]),
+        "false_positive_rate": _share(seconds[ALERT], threshold),
+        "drowsy_recall": _share(seconds[DROWSY], threshold),
+        "low_vigilance_alert_rate": _share(seconds[LOW_VIGILANCE], threshold),
     }
-    if verdicts[ALERT] and verdicts[DROWSY]:
-        truth = [label for label in (ALERT, DROWSY) for _ in verdicts[label]]
-        called = [DROWSY if v else ALERT for v in verdicts[ALERT] + verdicts[DROWSY]]
-        both = classification(truth, called, (ALERT, DROWSY))
+    if all(seconds[label] for label in labels):
+        truth = [label for label in labels for _ in seconds[label]]
+        called = [labels[r.score >= threshold] for label in labels for r in seconds[label]]
+        both = classification(truth, called, labels)
         figures |= {name: both[name] for name in ("balanced_accuracy", "macro_f1")}
-    return figures | _corrupted(calibrated, recordings[0][1], params.window_s, threshold)
+        if params.reaches("M1"):
+            perclos = ([r.perclos for r in seconds[label]] for label in labels)
+            curve = np.array([np.greater.outer(p, _PERCLOS_LIMITS).mean(axis=0) for p in perclos])
+    corrupted = _corrupted(calibrated, recordings[0][1], params.window_s, threshold)
+    return Score(figures | corrupted, curve)
 
 
 def _corrupted(monitor: FaceMonitor, rows: Recording, window_s: float, threshold: float) -> Figures:
@@ -129,28 +156,26 @@ def _corrupted(monitor: FaceMonitor, rows: Recording, window_s: float, threshold
     for row in rows:
         if row.time_s < start_s:
             monitor.update(row)
-    clean = _verdicts(deepcopy(monitor), block + after, end_s, threshold)
+    clean = _seconds(deepcopy(monitor), block + after, end_s)
     before = monitor.baseline.updates
     for row in block:
         ear = min(_CORRUPT_EAR * row.eye_aspect_ratio, _PLAUSIBLE_EAR)
         monitor.update(replace(row, quality=_CORRUPT_QUALITY, eye_aspect_ratio=ear))
     return {
         "invalid_updates": monitor.baseline.updates - before,
-        "clean_alert_rate": _share(clean),
-        "corrupted_alert_rate": _share(_verdicts(monitor, after, end_s, threshold)),
+        "clean_alert_rate": _share(clean, threshold),
+        "corrupted_alert_rate": _share(_seconds(monitor, after, end_s), threshold),
     }
 
 
-def _verdicts(monitor: FaceMonitor, rows: Recording, from_s: float, threshold: float) -> list[bool]:
-    """One for each second from `from_s`, so that no frame rate weighs more."""
+def _seconds(monitor: FaceMonitor, rows: Recording, from_s: float) -> list[FaceReading]:
+    """One reading for each second from `from_s`, so that no frame rate weighs more."""
     readings = map(monitor.update, rows)
-    return list(
-        {int(r.time_s): r.score >= threshold for r in readings if r.time_s >= from_s}.values()
-    )
+    return list({int(r.time_s): r for r in readings if r.time_s >= from_s}.values())
 
 
-def _share(verdicts: list[bool]) -> float | None:
-    return fmean(verdicts) if verdicts else None
+def _share(readings: list[FaceReading], threshold: float) -> float | None:
+    return fmean(reading.score >= threshold for reading in readings) if readings else None
 
 
 def _mean(people: Iterable[Figures]) -> Figures:

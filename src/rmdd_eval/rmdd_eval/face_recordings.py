@@ -1,4 +1,4 @@
-"""The recordings of `rmdd evaluate face`: videos, or tables of features that were taken from them."""
+"""The recordings of `rmdd evaluate face`: videos, or tables of features taken from videos."""
 
 import gzip
 import re

@@ -1,22 +1,27 @@
 """The driver's own open eyes and resting mouth (the paper's EAR_base and MAR_base)."""
 
 from collections.abc import Mapping
-from math import inf, isfinite, isnan
-from statistics import median
+from math import inf, isnan
 
 from rmdd_common.timing import RateLimit
 from rmdd_face.measures import FaceMeasures
 from rmdd_face.params import FaceParams
 
+SHUT_LOGIT = 1.0
+"""From here, the eye model's log-odds are shut eyes on a driver whose eyes it reads clearly."""
+
 #: For each measure: its value for a driver not yet seen, and the least and most an alert one has.
 _TYPICAL = {
     "eye_aspect_ratio": (0.29, 0.13, 0.6),
     "mouth_aspect_ratio": (0.05, 0.0, 0.3),
-    "shut_logit": (-3.0, -20.0, 0.0),
+    "shut_logit": (-3.0, -20.0, SHUT_LOGIT),
 }
+# The usual log-odds are their upper quartile, which is high for narrow eyes and for noisy ones.
+_QUARTILE, _ABOVE_USUAL = 0.75, 2.8
+_MOST_LOGIT, _MOST_LOGIT_AT_FIRST, _ACQUAINTED_S = 3.2, 2.0, 3.0
 _FIRST_S = 0.5
 _SAMPLE_HZ = 10.0
-_AGREEMENT = 0.2  # a stored EAR further than this from today's is someone else's
+_AGREEMENT = 0.85  # if today's EAR is below this share of the stored one, that is someone else's
 _MAX_STEP = 0.005  # of the EAR, in one update
 _MAX_DROOP = 0.9  # lids that sink over an hour must not take the baseline with them
 
@@ -32,7 +37,6 @@ class Baseline:
             if low <= stored.get(name, inf) <= high and params.reaches("M2")
         }
         self.values = {name: typical for name, (typical, _, _) in _TYPICAL.items()} | self._stored
-        self.known = bool(self._stored)
         self.updates = 0
         self._samples: dict[str, list[float]] = {name: [] for name in _TYPICAL}
         self._sampling = RateLimit(_SAMPLE_HZ)
@@ -45,6 +49,11 @@ class Baseline:
     @property
     def closed_ear(self) -> float:
         return min(max(self._params.closed_ratio * self.values["eye_aspect_ratio"], 0.05), 0.6)
+
+    @property
+    def closed_logit(self) -> float:
+        most = _MOST_LOGIT if self._open_s > _ACQUAINTED_S else _MOST_LOGIT_AT_FIRST
+        return min(max(self.values["shut_logit"] + _ABOVE_USUAL, SHUT_LOGIT), most)
 
     @property
     def yawn_mar(self) -> float:
@@ -76,13 +85,16 @@ class Baseline:
             self._samples[name].append(value)
         if self._open_s < _FIRST_S:
             return
-        own = {name: median(values) for name, values in self._samples.items() if values}
-        stored_ear = self._stored.get("eye_aspect_ratio", inf)
-        agrees = isfinite(stored_ear) and abs(own["eye_aspect_ratio"] / stored_ear - 1) < _AGREEMENT
-        self.values |= own | ({"eye_aspect_ratio": stored_ear} if agrees else {})
-        self.known, self._least_ear = True, _MAX_DROOP * self.values["eye_aspect_ratio"]
-        if agrees:  # a driver who sets off tired is held to their better days
-            self.values["eye_aspect_ratio"] = max(stored_ear, own["eye_aspect_ratio"])
+        own = {
+            name: sorted(values)[int(len(values) * (_QUARTILE if name == "shut_logit" else 0.5))]
+            for name, values in self._samples.items()
+            if values
+        }
+        own_ear, stored_ear = own["eye_aspect_ratio"], self._stored.get("eye_aspect_ratio", 0.0)
+        # A driver who sets off tired is held to their better days.
+        ear = stored_ear if _AGREEMENT * stored_ear < own_ear < stored_ear else own_ear
+        self.values |= own | {"eye_aspect_ratio": ear}
+        self._least_ear = _MAX_DROOP * ear
 
     def _update(self, time_s: float, seen: Mapping[str, float]) -> None:
         if time_s - self._updated_s < self._params.baseline_period_s - 1e-6:
@@ -91,6 +103,9 @@ class Baseline:
         self.updates += 1
         ear = self.values["eye_aspect_ratio"]
         for name, value in seen.items():
-            self.values[name] += self._params.baseline_alpha * (value - self.values[name])
+            step = value - self.values[name]
+            if name == "shut_logit":  # these steps balance at the quartile
+                step = 4 * (_QUARTILE - (step < 0))
+            self.values[name] += self._params.baseline_alpha * step
         least, most = max(ear * (1 - _MAX_STEP), self._least_ear), ear * (1 + _MAX_STEP)
         self.values["eye_aspect_ratio"] = min(max(self.values["eye_aspect_ratio"], least), most)

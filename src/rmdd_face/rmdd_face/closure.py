@@ -1,6 +1,6 @@
 """Decides whether the eyes are shut, and times how long they stay so."""
 
-from math import exp, isnan, nan
+from math import isnan, nan, tanh
 
 from rmdd_common.readings import Event
 from rmdd_common.timing import Stretch, ramp
@@ -9,12 +9,10 @@ from rmdd_face.measures import FaceMeasures
 
 _GAP_S = 0.15
 _UNREAD_GAP_S = 0.5
-_EVENT_S = 0.6  # blinks are shorter
+_BLINK_S, _EVENT_S = 0.45, 0.6
 _SQUINT_S = 4.0  # the most that a yawn or a laugh is excused
 
-# The eye model's log-odds must stand this far above the driver's usual, within these bounds.
-_ABOVE_USUAL, _LEAST_LOGIT, _MOST_LOGIT = 3.5, 0.0, 2.0
-_REOPEN_LOGIT = 1.0
+_REOPEN_LOGIT = 1.0  # shut eyes are open again this far below the limit
 
 
 class Closure:
@@ -22,33 +20,46 @@ class Closure:
         self.closure = nan
         """From 0, open, to 1; the eyes count as shut from a half."""
         self.shut = False
+        self.heavy_s = 0.0
+        """What the last frame adds to PERCLOS, which leaves out blinks and squints."""
         self._stretch = Stretch(_GAP_S)
-        self._excused_s = 0.0
+        self._excused_s = self._doubted_s = self._sure_s = 0.0
 
     def update(
         self, measures: FaceMeasures, elapsed_s: float, baseline: Baseline, grimacing: bool
     ) -> None:
-        ear, time_s = measures.eye_aspect_ratio, measures.time_s
         begun = self._stretch.start_s is not None
-        if isnan(ear):
-            self.closure = nan
-        elif isnan(measures.shut_logit):
-            self.closure = ramp(ear, 1.4 * baseline.closed_ear, 0.6 * baseline.closed_ear)
-        else:
-            usual = baseline.values["shut_logit"]
-            limit = min(max(usual + _ABOVE_USUAL, _LEAST_LOGIT), _MOST_LOGIT)
-            self.closure = 1 / (1 + exp(limit - _REOPEN_LOGIT * begun - measures.shut_logit))
-        self.shut = self.closure > 0.5
-        if not isnan(ear) or time_s - self._stretch.end_s > _UNREAD_GAP_S:
-            self._stretch.update(time_s, self.shut)
-        if self._stretch.start_s is None or not begun:
-            self._excused_s = 0.0
-        elif grimacing:
+        self.closure, sure = _judged(measures, baseline, begun)
+        self.shut, self.heavy_s = self.closure > 0.5, 0.0
+        if not isnan(self.closure) or measures.time_s - self._stretch.end_s > _UNREAD_GAP_S:
+            self._stretch.update(measures.time_s, self.shut)
+        if not begun or self._stretch.start_s is None:
+            self._excused_s = self._doubted_s = self._sure_s = 0.0
+        if not self.shut:
+            return
+        if grimacing:
             self._excused_s = min(self._excused_s + elapsed_s, _SQUINT_S)
+        elif not sure:  # neither ends the closure nor lengthens it
+            self._doubted_s += elapsed_s
+        else:
+            counted_s = self._sure_s if self._sure_s > _BLINK_S else 0.0
+            self._sure_s += elapsed_s
+            self.heavy_s = self._sure_s - counted_s if self._sure_s > _BLINK_S else 0.0
 
     @property
     def closed_s(self) -> float:
-        return max(self._stretch.duration_s - self._excused_s, 0.0)
+        return max(self._stretch.duration_s - self._excused_s - self._doubted_s, 0.0)
 
     def events(self) -> tuple[Event, ...]:
-        return self._stretch.events("eyes_closed", _EVENT_S)
+        return self._stretch.events("eyes_closed", _EVENT_S + min(self._doubted_s, _EVENT_S))
+
+
+def _judged(measures: FaceMeasures, baseline: Baseline, begun: bool) -> tuple[float, bool]:
+    """The closure, and whether it would stand had the eyes not been shut already."""
+    ear, logit = measures.eye_aspect_ratio, measures.shut_logit
+    if isnan(ear):
+        return nan, False
+    if isnan(logit):
+        return ramp(ear, 1.4 * baseline.closed_ear, 0.6 * baseline.closed_ear), True
+    limit = baseline.closed_logit
+    return (1 + tanh((logit - limit + _REOPEN_LOGIT * begun) / 2)) / 2, logit > limit

@@ -19,18 +19,18 @@ class Drowsiness:
         )
 
     def update(
-        self, time_s: float, elapsed_s: float, shut: bool | None, down: bool | None, yawn: bool
+        self, time_s: float, elapsed_s: float, shut_s: float | None, down: bool | None, yawn: bool
     ) -> None:
         """None stands for what could not be seen."""
-        self._read.add(time_s, elapsed_s * (shut is not None))
-        self._shut.add(time_s, elapsed_s * bool(shut))
+        self._read.add(time_s, elapsed_s * (shut_s is not None))
+        self._shut.add(time_s, shut_s or 0.0)
         self._posed.add(time_s, elapsed_s * (down is not None))
         self._down.add(time_s, elapsed_s * bool(down))
         self._yawns.add(time_s, yawn)
 
     @property
     def perclos(self) -> float:
-        return self._shut.total / self._read.total if self._read.total else nan
+        return min(self._shut.total / self._read.total, 1.0) if self._read.total else nan
 
     @property
     def head_down_share(self) -> float:

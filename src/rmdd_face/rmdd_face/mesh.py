@@ -37,8 +37,8 @@ class Mesh:
 
 
 def patch_around(face: FoundFace) -> Patch:
-    dx, dy = (face.points[1] - face.points[0]).tolist()
-    return Patch(*face.centre, _MARGIN * face.side, atan2(dy, max(dx, 0.25 * face.side)))
+    (x, y), (dx, dy) = face.centre, (face.points[1] - face.points[0]).tolist()
+    return Patch(x, y, _MARGIN * face.side, atan2(dy, max(dx, 0.25 * face.side)))
 
 
 def mesh_file(task: str) -> Path:

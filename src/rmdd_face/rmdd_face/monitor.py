@@ -22,6 +22,7 @@ _MICROSLEEP_RISE_S, _RISE_S = 0.4, 0.1
 _EYES_HIDDEN_S = 3.0
 _FINDING_S = 2.5  # how long it can take to make out a driver who shows no face
 _TURNED_DEG = 35.0
+_RESTED_PERCLOS = 0.02  # the baseline moves only while there is no sign of fatigue
 
 
 class FaceMonitor:
@@ -55,16 +56,19 @@ class FaceMonitor:
         yawned = yawns.update(measures, elapsed_s, self.baseline.yawn_mar, not attention.off_road)
         closure.update(measures, elapsed_s, self.baseline, yawns.grimacing)
         attention.update(measures, elapsed_s, closure.shut, yawns.yawning)
-        # Lids that are lowered to look down, or squeezed by a yawn, are not heavy.
+        # Lids that are squeezed by a yawn or a laugh are not heavy.
         legible = not isnan(closure.closure) and not yawns.grimacing
         down = None if isnan(measures.pitch_deg) else attention.head_down
-        self._drowsiness.update(time_s, elapsed_s, closure.shut if legible else None, down, yawned)
+        self._drowsiness.update(
+            time_s, elapsed_s, closure.heavy_s if legible else None, down, yawned
+        )
         self._absent.update(time_s, attention.off_road or (closure.shut and not yawns.grimacing))
         self._eyes_hidden.update(time_s, measures.found and isnan(closure.closure))
 
         evidence = {} if measures.fault else self._evidence()
         if not attention.off_road and not yawns.grimacing:
-            alert = not closure.shut and score_of(evidence) < 0.5
+            rested = self._drowsiness.perclos < _RESTED_PERCLOS
+            alert = rested and not closure.shut and score_of(evidence) < 0.5
             self.baseline.learn(measures, elapsed_s, alert)
         return self._reading(measures, evidence)
 

@@ -45,7 +45,7 @@ class FaceParams(Params, frozen=True):
     baseline_alpha: Annotated[float, about("Weight of one update of the baseline.", 0, 1)] = 0.02
     baseline_period_s: Annotated[float, about("Least time between two updates.", 0.01, 600)] = 1.0
     closed_ratio: Annotated[
-        float, about("An eye is shut only below this share of the baseline's EAR.", 0.1, 1)
+        float, about("From landmarks, an eye is shut below this share of its usual EAR.", 0.1, 1)
     ] = 0.72
     yawn_ratio: Annotated[float, about("A yawn's MAR over the baseline's.", 1, 20)] = 1.8
     yawn_floor: Annotated[

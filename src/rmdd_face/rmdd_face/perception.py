@@ -12,7 +12,7 @@ from rmdd_common.inputs import Frame
 from rmdd_common.timing import RateLimit, ramp
 from rmdd_face import geometry, view
 from rmdd_face.crops import Grey
-from rmdd_face.eyes import eye_patches, read_eyes
+from rmdd_face.eyes import EyeReader, eye_patches
 from rmdd_face.measures import NO_DRIVER, FaceMeasures
 from rmdd_face.mesh import Mesh, MeshModel, mesh_file
 from rmdd_face.mouth import read_mouth
@@ -38,8 +38,9 @@ class FacePerception:
         cv2.setNumThreads(0)  # its pool spins between frames, and the crops are tiny
         self._from_pixels = params.features == "pixels"
         self._tracker = DriverTracker(MeshModel(params.landmarker), params.driver_side)
-        self._eyes, self._mouth = (PatchModel(params.models, part) for part in PARTS)
-        self._presence = Presence(params.driver_side)
+        eyes, self._mouth = (PatchModel(params.models, part) for part in PARTS)
+        self._eyes = EyeReader(eyes)
+        self._presence = Presence()
         self._freeze = view.FreezeWatch()
         self._pupil, self._pupil_limit = PupilGauge(), RateLimit(_PUPIL_HZ)
         self._pupil_ratio = nan
@@ -64,7 +65,7 @@ class FacePerception:
         points, size = mesh.points, np.array(grey.shape[::-1], np.float32)
         pitch, yaw, roll = geometry.head_pose(points)
         patches = eye_patches(points)
-        eyes = read_eyes(self._eyes, grey, patches, yaw)
+        eyes = self._eyes.read(time_s, grey, patches, yaw)
         if eyes.opening > _PUPIL_OPENING:
             if self._pupil_limit.admits(time_s):
                 self._pupil_ratio = self._pupil.ratio(grey, patches[yaw < 0])

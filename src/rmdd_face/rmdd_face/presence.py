@@ -1,7 +1,8 @@
 """Tells a driver whose face is out of view from an empty seat.
 
-No bundled model finds the back of a head reliably, and each sees people in some headrests. So a
-driver is there when something moves where a head, a body or the driver was seen.
+No bundled model finds the back of a head reliably, and each sees people in some headrests. So it
+takes a head that is on a silhouette or moves, twice in one place, or movement in the seat where the
+driver was just seen.
 """
 
 from collections.abc import Sequence
@@ -14,15 +15,18 @@ from numpy.typing import NDArray
 
 from rmdd_common.tflite_model import TfliteModel, bundled_model
 from rmdd_face.crops import Grey, as_rgb, stretched
-from rmdd_face.seat import Place, Side
-from rmdd_face.view import thumbnail
+from rmdd_face.seat import Head, Place
+from rmdd_face.view import THUMBNAIL, thumbnail
 
 _LOOK_S = 0.4
 _HOLD_S = 2.0  # too short for an empty seat to raise a warning
 _CONFIRMED_AFTER_S, _CONFIRMED_HOLD_S = 3.0, 10.0  # someone who slumps out of view lies still
+_REAL_FACE_S = 0.5  # a pattern can pass for a face for a few frames
 _SAME_SCENE = 0.35
-_STEP = 5  # greys; noise is far below this in a thumbnail
-_MOVING_SHARE = 0.02
+_STEP = 6  # greys; noise is far below this in a thumbnail
+_MOVING_SHARE = 0.05
+_LIKELY_SCORE = 0.6
+_ON_BODY = 0.7  # of the head, inside the silhouette
 
 
 def silhouette_file() -> Path:
@@ -30,65 +34,69 @@ def silhouette_file() -> Path:
 
 
 class Presence:
-    def __init__(self, side: Side) -> None:
-        self._side = side
+    def __init__(self) -> None:
         self._model = TfliteModel(silhouette_file())
         self._with_face: Grey | None = None
         self._before: Grey | None = None
-        self._looked_s = self._until_s = -inf
-        self._lost_s = inf
+        self._looked_s = self._until_s = self._seen_s = -inf
+        self._face_s = 0.0
+        self._heads: list[Place] = []
 
     def face_seen(self, time_s: float, grey: Grey) -> None:
-        self._with_face, self._before = grey, None
-        self._until_s, self._lost_s = time_s + _HOLD_S, time_s
+        known = time_s <= self._until_s
+        self._face_s = self._face_s + min(time_s - self._seen_s, _LOOK_S / 2) if known else 0.0
+        self._with_face, self._before, self._seen_s = grey, None, time_s
+        hold_s = _HOLD_S if self._face_s >= _REAL_FACE_S else _LOOK_S
+        self._until_s = max(self._until_s, time_s + hold_s)
 
     def someone_there(
-        self, time_s: float, grey: Grey, seat: Place | None, heads: Sequence[Place]
+        self, time_s: float, grey: Grey, seat: Place | None, heads: Sequence[Head]
     ) -> bool:
         if time_s - self._looked_s >= _LOOK_S or self._before is None:
             small = stretched(raw := thumbnail(grey), raw)
-            same = self._with_face is not None and _alike(small, thumbnail(self._with_face))
-            # A driver who has left is not brought back by the light changing on their seat.
-            seat = seat if same and time_s <= self._until_s else None
-            if self._before is not None and self._stirs(grey, small, self._before, seat, heads):
-                confirmed = seat and time_s - self._lost_s >= _CONFIRMED_AFTER_S
+            change = small.astype(np.int16) - (small if self._before is None else self._before)
+            moved = np.abs(change - np.median(change)) > _STEP
+            self._before, self._looked_s = small, time_s
+            aspect = grey.shape[1] / grey.shape[0]
+            seated = seat if self._was_just_here(time_s, small) else None
+            stirs = seated and _exceeds(moved[_region(seated, aspect, 1.5, inf)], _MOVING_SHARE)
+            earlier, self._heads = self._heads, [] if stirs else self._credible(grey, moved, heads)
+            if stirs or any(head.within(old, 0.5) for head in self._heads for old in earlier):
+                confirmed = seated and time_s - self._seen_s >= _CONFIRMED_AFTER_S
                 hold_s = _CONFIRMED_HOLD_S if confirmed else _HOLD_S
                 self._until_s = max(self._until_s, time_s + hold_s)
-            self._before, self._looked_s = small, time_s
         return time_s <= self._until_s
 
-    def _stirs(
-        self, grey: Grey, small: Grey, before: Grey, seat: Place | None, heads: Sequence[Place]
-    ) -> bool:
-        change = small.astype(np.int16) - before
-        moved = np.abs(change - np.median(change)) > _STEP
-        if not moved.any():
+    def _was_just_here(self, time_s: float, small: Grey) -> bool:
+        """A driver who has left is not brought back by the light changing on their seat."""
+        if self._with_face is None or self._face_s < _REAL_FACE_S or time_s > self._until_s:
             return False
-        aspect = grey.shape[1] / grey.shape[0]
-        regions = [_region(head, aspect, 0.6, 0.6) for head in heads]
-        regions += [_region(seat, aspect, 1.5, inf)] if seat else []
-        return any(_moving(moved[r]) for r in regions) or _moving(moved[self._silhouette(grey)])
+        likeness = cv2.matchTemplate(small, thumbnail(self._with_face), cv2.TM_CCOEFF_NORMED)
+        return bool(likeness[0, 0] > _SAME_SCENE)
 
-    def _silhouette(self, grey: Grey) -> NDArray[np.bool_]:
+    def _credible(self, grey: Grey, moved: NDArray[np.bool_], heads: Sequence[Head]) -> list[Place]:
+        if not heads:
+            return []
         crop = cv2.resize(grey, (self._model.width, self._model.height))
         shares = self._model.run(as_rgb(stretched(crop, crop)))[0].reshape(crop.shape)
-        person = cv2.resize(shares, (64, 48)) > 0.9
-        person[:, slice(0, 19) if self._side == "right" else slice(-19, None)] = False
-        return person & (person.mean() > 0.08)
-
-
-def _alike(one: Grey, other: Grey) -> bool:
-    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_SCENE)
+        person = cv2.resize(shares, THUMBNAIL) > 0.9
+        credible = []
+        for head in heads:
+            region = _region(head.place, grey.shape[1] / grey.shape[0], 0.5, 0.5)
+            lively = head.score > _LIKELY_SCORE and _exceeds(moved[region], _MOVING_SHARE)
+            if lively or _exceeds(person[region], _ON_BODY):
+                credible.append(head.place)
+        return credible
 
 
 def _region(place: Place, aspect: float, around: float, below: float) -> tuple[slice, slice]:
     """A thumbnail's rows and columns within so many face sizes of `place`."""
-    rows = np.array([-around, below]) * place.size + place.y
+    rows = (np.array([-around, below]) * place.size + place.y) * aspect
     columns = np.array([-around, around]) * place.size + place.x
-    top, bottom = np.clip(rows * aspect * 48, 0, 48).astype(int)
-    left, right = np.clip(columns * 64, 0, 64).astype(int)
+    top, bottom = (rows.clip(0, 1) * THUMBNAIL[1]).astype(int)
+    left, right = (columns.clip(0, 1) * THUMBNAIL[0]).astype(int)
     return slice(top, bottom), slice(left, right)
 
 
-def _moving(moved: NDArray[np.bool_]) -> bool:
-    return bool(np.count_nonzero(moved) > max(_MOVING_SHARE * moved.size, 3))
+def _exceeds(cells: NDArray[np.bool_], share: float) -> bool:
+    return np.count_nonzero(cells) > max(share * cells.size, 3)

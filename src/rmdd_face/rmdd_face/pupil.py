@@ -17,8 +17,8 @@ MIN_EYE_PX = 48
 _RADIUS = 24  # of the iris, in the enlarged crop
 _MIN_CONTRAST = 6.0  # greys; a brown iris shows no pupil by daylight
 _RATIOS = np.arange(0.18, 0.8, 0.02)
-_EDGE = 0.12  # the rings compared lie this far inside and outside each radius
-_SHIFTS = np.mgrid[-6:7:2, -6:7:2].reshape(2, -1).astype(np.float32)
+_EDGE = 0.1  # the rings compared lie this far inside and outside each radius
+_SHIFTS = np.mgrid[-4:5, -4:5].reshape(2, -1).astype(np.float32)
 _ANGLES = np.radians(np.arange(-25, 206, 23))  # the upper lid hides the rest
 
 
@@ -50,8 +50,8 @@ def pupil_ratio(grey: Grey, x: float, y: float, radius: float) -> float:
     rings = np.stack([np.outer(radii, np.cos(_ANGLES)), np.outer(radii, np.sin(_ANGLES))])
     xs, ys = (rings.reshape(2, 1, -1) + _SHIFTS[..., None] + 1.5 * _RADIUS - 0.5).astype(np.float32)
     greys = cv2.remap(crop, xs, ys, cv2.INTER_LINEAR).reshape(-1, 2, len(_RATIOS), len(_ANGLES))
-    # Leaving out the extremes drops a glint, and lashes.
-    steps = np.sort(greys[:, 1] - greys[:, 0])[..., 1:-3].mean(axis=-1)
+    # The lower half, since a pupil's edge runs all round, but for the least, which may be a glint.
+    steps = np.sort(greys[:, 1] - greys[:, 0])[..., 1:5].mean(axis=-1)
     best = steps[steps.max(axis=1).argmax()]
     if best.max() < _MIN_CONTRAST or best.argmax() in (0, len(best) - 1):
         return nan

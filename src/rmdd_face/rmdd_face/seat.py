@@ -34,15 +34,24 @@ class Place:
         )
 
 
+@dataclass(frozen=True)
+class Head:
+    """What the finder takes for a head, whether or not the mesh sees a face in it."""
+
+    place: Place
+    score: float
+
+
 def claim(place: Place, side: Side) -> float:
     """The driver is nearer the camera than those behind, and on the wheel's side of the picture."""
-    return place.size * (0.4 + 0.6 * ramp(_from_far_edge(place, side), 0.2, 0.55))
+    across = _from_far_edge(place, side)
+    return place.size * (0.4 + 0.6 * ramp(across, 0.2, 0.55) * ramp(across, 0.97, 0.85))
 
 
 def unlikely(place: Place, side: Side) -> bool:
     """At the passenger's edge of a wide view, or small and high up as in the back seat."""
     beside = _from_far_edge(place, side) < 0.22 and place.size < 0.22
-    return beside or (place.size < 0.11 and place.y < 0.13)
+    return beside or (place.size < 0.11 and place.y < 0.1)
 
 
 def _from_far_edge(place: Place, side: Side) -> float:

@@ -10,7 +10,7 @@ from rmdd_common.inputs import Frame
 from rmdd_common.timing import RateLimit
 from rmdd_face.crops import Grey, Patch
 from rmdd_face.mesh import Mesh, MeshModel, patch_around
-from rmdd_face.seat import Place, Side, claim, unlikely
+from rmdd_face.seat import Head, Place, Side, claim, unlikely
 
 _KEEP_LOGIT, _FIND_LOGIT = -2.5, 0.0  # the mesh gives -5 or less for what is no face
 _WEAK_SCORE = 0.25  # the finder only proposes; the mesh decides
@@ -29,8 +29,8 @@ class DriverTracker:
     def __init__(self, model: MeshModel, side: Side) -> None:
         self._finder, self._model, self._side = FaceFinder(), model, side
         self.seat: Place | None = None
-        self.heads: list[Place] = []
-        """What the last search took for heads that may be the driver's, with a face or without."""
+        self.heads: list[Head] = []
+        """Those of the last search that may be the driver's."""
         self.changes = 0
         """How often the seat has gone to another face."""
         self._patch: Patch | None = None
@@ -70,7 +70,12 @@ class DriverTracker:
 
     def _search(self, frame: Frame, grey: Grey, lost_s: float) -> Mesh | None:
         found = [f for f in self._find(frame) if not self._is_passenger(_place(f.box, grey))]
-        self.heads = [p for f in found if not unlikely(p := _place(f.box, grey), self._side)]
+        heads = [Head(_place(face.box, grey), face.score) for face in found]
+        if not heads and not self.seat:  # the finder sees more in one profile than in the other
+            for face in self._find(Frame(frame.time_s, cv2.flip(frame.image, 1))):
+                place = _place(face.box, grey)
+                heads.append(Head(replace(place, x=1 - place.x), face.score))
+        self.heads = [head for head in heads if not unlikely(head.place, self._side)]
         faces = self._faces(grey, found)
         for place, mesh in faces:
             if self.seat and place.within(self.seat):

@@ -12,6 +12,8 @@ FROZEN = "the camera's picture is frozen"
 DARK = "the camera's picture is too dark"
 BLOCKED = "the camera is blocked"
 
+THUMBNAIL = 64, 48
+
 _FROZEN_S = 2.0
 _CHANGED_SHARE = 3e-4  # a sleeping driver, heavily compressed, changes ten times as many pixels
 _THAW_S = 0.3  # a stream's key frames redraw a frozen picture for a moment
@@ -40,8 +42,8 @@ class FreezeWatch:
 
 
 def thumbnail(grey: Grey) -> Grey:
-    """64 × 48, with the sensor's noise averaged out."""
-    return cv2.resize(cv2.resize(grey, (256, 192)), (64, 48), interpolation=cv2.INTER_AREA)
+    """With the sensor's noise averaged out."""
+    return cv2.resize(cv2.resize(grey, (256, 192)), THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
 def obstruction(small: Grey) -> str:

@@ -11,6 +11,8 @@ _MILD_S = 1.2  # no syllable lasts this long
 _WIDE_MAR, _WIDE_S = 0.5, 0.7
 _CLEAR_S = 1.5
 _HOLD = 0.75  # of the threshold, once the mouth is open
+_SYLLABLE = 0.5  # and below this, it has shut between two syllables
+_APART_S = 5.0  # one yawn, broken by a passing hand, is not counted twice
 _SMILE_WIDTH = 0.68
 _PARTED_MAR = 0.2
 _HAND_WITHIN_S, _HAND_S = 0.6, 3.0
@@ -24,7 +26,7 @@ class Yawns:
         """Yawning or laughing, either of which narrows the eyes."""
         self._open = Stretch(_GAP_S)
         self._wide_s = 0.0
-        self._parted_s = -inf
+        self._parted_s = self._counted_s = -inf
         self._covered_s: float | None = None
         self._counted = False
 
@@ -43,12 +45,17 @@ class Yawns:
             self.yawning = ratio > threshold * (_HOLD if begun else 1) and not smiling
         self.grimacing = self.yawning or smiling
         self._open.update(time_s, self.yawning)
+        if ratio < _SYLLABLE * threshold:
+            self._open.reset()
         if self._open.start_s is None:
             self._wide_s, self._counted = 0.0, False
         self._wide_s += elapsed_s * (ratio > _WIDE_MAR)
         if self._counted or self._open.duration_s < _CLEAR_S or self._wide_s < _WIDE_S:
             return False
         self._counted = True
+        if time_s - self._counted_s < _APART_S:
+            return False
+        self._counted_s = time_s
         return True
 
     def events(self) -> tuple[Event, ...]:

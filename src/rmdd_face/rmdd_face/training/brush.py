@@ -21,7 +21,7 @@ def inside(distance: Shades, softness: float = 1.0) -> Shades:
     return np.clip(distance / softness + 0.5, 0, 1)
 
 
-def mix(under: Shades, over: Shades | float, cover: Shades | float) -> Shades:
+def mix(under: Shades | float, over: Shades | float, cover: Shades) -> Shades:
     return under + (over - under) * cover
 
 

@@ -35,7 +35,9 @@ def fit(lesson: Lesson, epochs: int) -> bytes:
     for index, crop in enumerate(crops):
         inputs[index, 0] = torch.from_numpy(standardised(crop))
     wanted = torch.from_numpy(targets)
-    model = network(*crops.shape[1:], targets.shape[1]).to(memory_format=torch.channels_last)
+    model = network(crops.shape[1], crops.shape[2], targets.shape[1]).to(
+        memory_format=torch.channels_last
+    )
     batches = len(crops) // _BATCH
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(

@@ -23,7 +23,7 @@ def opened(canvas: Canvas, aspect_ratio: float) -> Shades:
 
     skin = float(np.median(shades[16:56, 28:68]))
     tongue = spot(x + uniform(-3, 3), float(lower.max()), gap * uniform(0.3, 0.8), 1.2, 5)
-    inner = mix(np.float32(skin * uniform(0.03, 0.5)), skin * uniform(0.2, 1), tongue)
+    inner = mix(skin * uniform(0.03, 0.5), skin * uniform(0.2, 1), tongue)
     if random() < 0.6:
         teeth = inside(upper + uniform(1, 4) * arch - YS)
         inner = mix(inner, skin * uniform(0.6, 1.5), teeth)

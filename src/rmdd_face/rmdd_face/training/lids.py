@@ -22,8 +22,8 @@ def narrowed(canvas: Canvas, share: float) -> Shades:
     drop = (1 - share) * gap - rise
     lashes, skin = uniform(1.5, 3.5), uniform(3, 8)
     # The lashes move whole; the skin behind them stretches.
-    above = np.clip((YS - upper + lashes + skin) / (skin + drop), 0, 1) * (YS < upper + drop)
-    below = np.clip((lower + 2 * skin - YS) / (2 * skin + rise), 0, 1) * (YS > lower - rise)
+    above = np.clip((YS - upper + lashes + skin) / (skin + drop), 0, 1) * (upper + drop > YS)
+    below = np.clip((lower + 2 * skin - YS) / (2 * skin + rise), 0, 1) * (lower - rise < YS)
     rows = YS - above * (drop + 0.08 * gap) + below * (rise + 0.15 * gap)
     lid = (
         inside(upper + drop - lashes - YS, 2)
@@ -77,7 +77,7 @@ def _eyeball(skin: float, x: float, y: float, squeeze: float) -> Shades:
     white = skin * (uniform(0.55, 1.0) if infrared else uniform(0.6, 1.4))
     iris = white * (uniform(0.35, 0.9) if infrared else uniform(0.08, 0.55))
     radius = EYE_WIDTH * uniform(0.18, 0.24)
-    ball = mix(np.float32(white), iris, spot(x, y, radius, squeeze, 1.5))
+    ball = mix(white, iris, spot(x, y, radius, squeeze, 1.5))
     pupil = skin * (uniform(0.7, 1.2) if infrared and random() < 0.1 else uniform(0.05, 0.35))
     pupil = pupil if infrared else min(pupil, iris)
     ball = mix(ball, pupil, spot(x, y, radius * uniform(0.3, 0.7), squeeze))

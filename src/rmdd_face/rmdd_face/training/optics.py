@@ -33,7 +33,7 @@ def behind_lens(shades: Shades, scenery: Shades, opaque: bool) -> Shades:
     lens = inside(depth)
 
     if opaque:
-        seen = mix(np.float32(skin * uniform(0.03, 0.6)), shades, uniform(0, 0.02))
+        seen: Shades = skin * uniform(0.03, 0.6) + shades * uniform(0, 0.02)
         seen = seen + scenery ** uniform(1, 3) * skin * uniform(0, 2) * random()
     else:
         clarity = uniform(0.8, 1) if random() < 0.55 else uniform(0.25, 0.8)

@@ -11,6 +11,8 @@ _FIGURES = {
     "macro_f1": "macro-F1",
     "false_positive_rate": "FPR",
     "drowsy_recall": "recall",
+    "fitted_balanced_accuracy": "fitted BA",
+    "fitted_false_positive_rate": "fitted FPR",
 }
 _PAPER = {"balanced_accuracy": "paper BA", "false_positive_rate": "paper FPR"}
 _CORRUPTION = {
@@ -39,7 +41,7 @@ def run(args: Namespace) -> None:
         return
     for table in result["tables"]:
         methods = table["methods"]
-        print(f"From {table['features']}: mean of {len(table['people'])} people")
+        print(f"From {table['features']}: mean of {len(table['by_person']['M4'])} people")
         print_table(
             ["method", *_FIGURES.values(), *_PAPER.values()],
             (
@@ -47,6 +49,7 @@ def run(args: Namespace) -> None:
                 for m, figures in methods.items()
             ),
         )
+        print("Fitted: PERCLOS alone, at the limit that is best for the other people.")
         print(f"\nWith {CORRUPT_S:.0f} s of doubtful measurements in each alert recording")
         print_table(
             ["method", *_CORRUPTION.values()],
