@@ -18,13 +18,19 @@ from rmdd_io.media import Media, read_samples
 from rmdd_io.sensor_table import read_cabin_table
 
 
-def half_an_hour(pss_mib=lambda time_s: 100, pid=lambda time_s: 2, throttled=lambda time_s: False):
+def half_an_hour(
+    files_mib=lambda time_s: 0,
+    *,
+    data_mib=lambda time_s: 100,
+    pid=lambda time_s: 2,
+    throttled=lambda time_s: False,
+):
     return [
         Sample(
             t,
             [
                 Usage(1, "python", 0.01 * t, 20, 10),
-                Usage(pid(t), "rmdd_face", 0.1 * t, pss_mib(t), 50),
+                Usage(pid(t), "rmdd_face", 0.1 * t, data_mib(t) + files_mib(t), data_mib(t)),
             ],
             25.0,
             Vitals(50.0, throttled(t), False),
@@ -34,7 +40,7 @@ def half_an_hour(pss_mib=lambda time_s: 100, pid=lambda time_s: 2, throttled=lam
 
 
 def test_what_grows_during_the_warm_up_is_no_leak():
-    result = summarise(half_an_hour(lambda time_s: min(time_s, 200)))
+    result = summarise(half_an_hour(data_mib=lambda time_s: min(time_s, 200)))
     assert (result["growth_mib"], result["pss_mib"]["max"]) == (0, 220)
     assert result["cpu_percent"]["mean"] == 11
     assert result["nodes"]["face"] == {
@@ -46,8 +52,8 @@ def test_what_grows_during_the_warm_up_is_no_leak():
     assert result["throttled"] is False
 
 
-def test_a_leak_is_measured_and_traced_to_its_node():
-    result = summarise(half_an_hour(lambda time_s: 100 + time_s / 180))
+def test_a_leak_is_traced_to_its_node_even_as_the_kernel_drops_libraries():
+    result = summarise(half_an_hour(lambda t: 50 - t / 90, data_mib=lambda t: 100 + t / 180))
     assert result["growth_mib"] == result["nodes"]["face"]["growth_mib"] == pytest.approx(8)
     assert result["nodes"]["supervisor"]["growth_mib"] == 0
 
@@ -65,7 +71,7 @@ def test_a_tree_s_usage_includes_its_children():
         usages = tree_usage(os.getpid())
         child.communicate(b"\n")
     assert usages[0].pid == os.getpid()
-    assert 64 < next(usage.pss_mib for usage in usages if usage.pid == child.pid) < 128
+    assert 64 < next(usage.data_mib for usage in usages if usage.pid == child.pid) < 128
     wait_for(lambda: tree_usage(child.pid) == [])
 
 

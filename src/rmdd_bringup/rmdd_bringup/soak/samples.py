@@ -29,6 +29,10 @@ class Sample:
         return sum(process.pss_mib for process in self.processes)
 
     @property
+    def data_mib(self) -> float:
+        return sum(process.data_mib for process in self.processes)
+
+    @property
     def cpu_s(self) -> float:
         return sum(process.cpu_s for process in self.processes)
 
@@ -42,10 +46,12 @@ def spread(values: Sequence[float]) -> dict[str, float]:
 
 
 def summarise(samples: Sequence[Sample]) -> dict[str, Any]:
-    """CPU is in percent of one core, and like growth is counted after the warm-up."""
+    """CPU is in percent of one core, and like growth is counted after the warm-up.
+
+    Growth leaves out the libraries' pages: the kernel drops them at will, which could hide a leak.
+    """
     steady = samples[int(len(samples) * _WARM_UP_SHARE) :]
     count = max(round(len(samples) * _ENDS_SHARE), 1)
-    before, after = (median(s.pss_mib for s in end) for end in (steady[:count], steady[-count:]))
     vitals = [sample.vitals for sample in samples]
     temperatures = [v.temperature_c for v in vitals if v.temperature_c is not None]
     known = [v.throttled or v.low_voltage for v in vitals if v.throttled is not None]
@@ -57,11 +63,15 @@ def summarise(samples: Sequence[Sample]) -> dict[str, Any]:
         ),
         "system_cpu_percent": spread([sample.system_cpu_percent for sample in steady]),
         "pss_mib": spread([sample.pss_mib for sample in samples]),
-        "growth_mib": round(after - before, 2),
+        "growth_mib": _growth([sample.data_mib for sample in steady], count),
         "temperature_c": spread(temperatures) if temperatures else None,
         "throttled": any(known) if known else None,
         "nodes": _by_node(samples, steady[0].time_s, count),
     }
+
+
+def _growth(values: Sequence[float], count: int) -> float:
+    return round(median(values[-count:]) - median(values[:count]), 2)
 
 
 def _by_node(samples: Sequence[Sample], warm_s: float, count: int) -> dict[str, dict[str, float]]:
@@ -75,11 +85,10 @@ def _by_node(samples: Sequence[Sample], warm_s: float, count: int) -> dict[str, 
     for name, history in seen.items():
         steady = [(time_s, usage) for time_s, usage in history if time_s >= warm_s] or history
         spent_s = sum(b.cpu_s - a.cpu_s for (_, a), (_, b) in pairwise(steady) if a.pid == b.pid)
-        pss_mib = [usage.pss_mib for _, usage in steady]
         nodes[name] = {
             "cpu_percent": round(100 * spent_s / (steady[-1][0] - steady[0][0] or 1), 2),
-            "pss_mib": round(median(pss_mib), 1),
-            "growth_mib": round(median(pss_mib[-count:]) - median(pss_mib[:count]), 2),
+            "pss_mib": round(median(usage.pss_mib for _, usage in steady), 1),
+            "growth_mib": _growth([usage.data_mib for _, usage in steady], count),
             "restarts": len({usage.pid for _, usage in history}) - 1,
         }
     return nodes
