@@ -5,7 +5,7 @@ source .ci/common.sh
 check_install() {
   echo "--- pip install $1"
   python3 -m venv --clear "$scratch/user"
-  (cd "$scratch" && retry user/bin/pip install --quiet --no-compile "$1")
+  (cd "$scratch" && retry user/bin/pip install -qq --no-compile "$1")
   if "$scratch/user/bin/pip" list 2>/dev/null | grep -E '^(jax|mediapipe|opencv-(contrib-)?python) '; then
     echo "these are not needed, and the second OpenCV overwrites the first"
     return 1

@@ -17,7 +17,7 @@ fi
 retry uv run rmdd --version
 # pip, unlike uv, takes torch from a wheel on disk where it has been told of one.
 retry uv pip install --quiet pip
-retry .venv/bin/python -m pip install --quiet --no-compile \
+retry .venv/bin/python -m pip install -qq --no-compile \
   torch==2.14.1 torchvision==0.29.1 "numpy<2" "protobuf<5"
 retry uv pip install --quiet -r pyproject.toml --extra fleet --extra study --extra train
 # A second `uv run` must leave ROS in place.
