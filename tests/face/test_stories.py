@@ -77,6 +77,18 @@ def test_a_long_look_away_is_distraction_wherever_the_camera_is(drive, camera_de
     assert 63 <= alerts["distraction"] <= 64 and 66 <= alerts["unresponsive"] <= 66.5
 
 
+def test_a_bowed_head_is_off_the_road_unless_the_eyes_are_raised_to_it(drive):
+    assert not drive().drives(10).drives(5, pitch_deg=30).alerts()
+    assert (
+        "distraction" in drive().drives(10).drives(5, pitch_deg=30, eye_aspect_ratio=0.18).alerts()
+    )
+
+
+@pytest.mark.parametrize(("box", "warned"), [((0.5, 0, 0.7, 1), True), ((0.2, 0, 0.4, 1), False)])
+def test_facing_the_passenger_at_the_start_warns_unless_the_view_looks_mirrored(drive, box, warned):
+    assert bool(drive().drives(5, yaw_deg=-40, head_box=box).alerts()) == warned
+
+
 def test_many_short_looks_add_up(drive):
     story = drive().drives(30)
     for _ in range(6):

@@ -1,15 +1,19 @@
 """Decides whether the eyes are shut, and times how long they stay so."""
 
 from math import isnan, nan, tanh
+from typing import Literal
 
 from rmdd_common.readings import Event
 from rmdd_common.timing import Stretch, ramp
 from rmdd_face.baseline import Baseline
 from rmdd_face.measures import FaceMeasures
 
+Lids = Literal["unread", "shut", "open", "wide"]
+
 _GAP_S = 0.15
 _UNREAD_GAP_S = 0.5
 _BLINK_S, _EVENT_S = 0.45, 0.6
+_WIDE = 0.95  # of the usual EAR
 _SQUINT_S = 4.0  # the most that a yawn or a laugh is excused
 
 _REOPEN_LOGIT = 1.0  # shut eyes are open again this far below the limit
@@ -19,7 +23,7 @@ class Closure:
     def __init__(self) -> None:
         self.closure = nan
         """From 0, open, to 1; the eyes count as shut from a half."""
-        self.shut = False
+        self.lids: Lids = "unread"
         self.heavy_s = 0.0
         """What the last frame adds to PERCLOS, which leaves out blinks and squints."""
         self._stretch = Stretch(_GAP_S)
@@ -30,7 +34,7 @@ class Closure:
     ) -> None:
         begun = self._stretch.start_s is not None
         self.closure, sure = _judged(measures, baseline, begun)
-        self.shut, self.heavy_s = self.closure > 0.5, 0.0
+        self.lids, self.heavy_s = _lids(self.closure, measures, baseline), 0.0
         if not isnan(self.closure) or measures.time_s - self._stretch.end_s > _UNREAD_GAP_S:
             self._stretch.update(measures.time_s, self.shut)
         if not begun or self._stretch.start_s is None:
@@ -47,11 +51,24 @@ class Closure:
             self.heavy_s = self._sure_s - counted_s if self._sure_s > _BLINK_S else 0.0
 
     @property
+    def shut(self) -> bool:
+        return self.lids == "shut"
+
+    @property
     def closed_s(self) -> float:
         return max(self._stretch.duration_s - self._excused_s - self._doubted_s, 0.0)
 
     def events(self) -> tuple[Event, ...]:
         return self._stretch.events("eyes_closed", _EVENT_S + min(self._doubted_s, _EVENT_S))
+
+
+def _lids(closure: float, measures: FaceMeasures, baseline: Baseline) -> Lids:
+    if isnan(closure):
+        return "unread"
+    if closure > 0.5:
+        return "shut"
+    wide = measures.eye_aspect_ratio > _WIDE * baseline.values["eye_aspect_ratio"]
+    return "wide" if wide else "open"
 
 
 def _judged(measures: FaceMeasures, baseline: Baseline, begun: bool) -> tuple[float, bool]:

@@ -7,6 +7,8 @@ from functools import cached_property
 from math import atan2
 from pathlib import Path
 
+import cv2
+
 from rmdd_common.errors import InputError, require_file
 from rmdd_common.face_finder import FoundFace
 from rmdd_common.tflite_model import TfliteModel, bundled_model
@@ -14,6 +16,7 @@ from rmdd_face.crops import Grey, Patch, Points, as_rgb, stretched
 
 _LANDMARKS = 468
 _MARGIN = 1.5  # the models expect a quarter of the face's size around it
+_DOUBTFUL_LOGITS = -5.5, 0.5
 _TASK_MEMBER = "face_landmarks_detector.tflite"
 
 
@@ -49,12 +52,17 @@ class MeshModel:
     def __init__(self, task: str = "") -> None:
         path = mesh_file(task)
         self._model = TfliteModel(path, _unpacked(path) if task else None)
+        self._equaliser = cv2.createCLAHE(3.0, (3, 3))
 
     def fit(self, grey: Grey, patch: Patch) -> Mesh:
         side = self._model.width
         crop = patch.cut(grey, side, side)
         middle = slice(side // 4, -side // 4)
         flat, logit, *_ = self._model.run(as_rgb(stretched(crop, crop[middle, middle])))
+        if _DOUBTFUL_LOGITS[0] < logit[0] < _DOUBTFUL_LOGITS[1]:
+            # Local contrast recovers a face under a fringe or in glare, and invents none.
+            again = self._model.run(as_rgb(self._equaliser.apply(crop)))
+            flat, logit, *_ = again if again[1][0] > logit[0] else (flat, logit)
         points = flat.reshape(-1, 3)[:_LANDMARKS]
         matrix = patch.matrix(side, side)
         points[:, :2] = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]

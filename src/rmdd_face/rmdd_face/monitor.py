@@ -55,15 +55,15 @@ class FaceMonitor:
 
         yawned = yawns.update(measures, elapsed_s, self.baseline.yawn_mar, not attention.off_road)
         closure.update(measures, elapsed_s, self.baseline, yawns.grimacing)
-        attention.update(measures, elapsed_s, closure.shut, yawns.yawning)
+        attention.update(measures, elapsed_s, closure.lids, yawns.yawning)
         # Lids that are squeezed by a yawn or a laugh are not heavy.
-        legible = not isnan(closure.closure) and not yawns.grimacing
+        legible = closure.lids != "unread" and not yawns.grimacing
         down = None if isnan(measures.pitch_deg) else attention.head_down
         self._drowsiness.update(
             time_s, elapsed_s, closure.heavy_s if legible else None, down, yawned
         )
         self._absent.update(time_s, attention.off_road or (closure.shut and not yawns.grimacing))
-        self._eyes_hidden.update(time_s, measures.found and isnan(closure.closure))
+        self._eyes_hidden.update(time_s, measures.found and closure.lids == "unread")
 
         evidence = {} if measures.fault else self._evidence()
         if not attention.off_road and not yawns.grimacing:

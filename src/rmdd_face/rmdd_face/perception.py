@@ -23,7 +23,7 @@ from rmdd_face.pupil import PupilGauge, iris_file
 from rmdd_face.tracker import DriverTracker
 
 _PUPIL_HZ = 1.0
-_PUPIL_OPENING = 0.22
+_PUPIL_OPENING, _PUPIL_YAW_DEG = 0.22, 25.0  # further round, the circles are ellipses
 
 
 def model_files(params: FaceParams) -> list[Path]:
@@ -66,7 +66,7 @@ class FacePerception:
         pitch, yaw, roll = geometry.head_pose(points)
         patches = eye_patches(points)
         eyes = self._eyes.read(time_s, grey, patches, yaw)
-        if eyes.opening > _PUPIL_OPENING:
+        if eyes.opening > _PUPIL_OPENING and abs(yaw) < _PUPIL_YAW_DEG:
             if self._pupil_limit.admits(time_s):
                 self._pupil_ratio = self._pupil.ratio(grey, patches[yaw < 0])
         else:

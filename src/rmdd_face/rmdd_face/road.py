@@ -34,7 +34,7 @@ class Road:
 
     def __init__(self, side: Side, stored: Mapping[str, float]) -> None:
         self.pitch_deg, self.yaw_deg = 0.0, 0.0
-        self.known = False
+        self.known = self._either_side = False
         self._seconds = np.zeros((len(_ANGLES), len(_ANGLES)), np.float32)
         self._seen_s = self._unreviewed_s = 0.0
         passenger, window = _USUAL_YAW_DEG
@@ -57,6 +57,10 @@ class Road:
         pitch_deg, yaw_deg = (self.pitch_deg, self.yaw_deg) if settled else self._stored
         return {"road_pitch_deg": pitch_deg, "road_yaw_deg": yaw_deg} if yaw_deg < inf else {}
 
+    def doubt_side(self) -> None:
+        """The driver sits on the far side of the picture, which may then be mirrored."""
+        self._either_side = True
+
     def learn(self, pitch_deg: float, yaw_deg: float, weight_s: float) -> None:
         """Count `weight_s` of looking this way."""
         row, column = (
@@ -78,12 +82,12 @@ class Road:
         column, row = cv2.minMaxLoc(cv2.GaussianBlur(weighed, (0, 0), _SPREAD_CELLS))[3]
         pitch_deg, yaw_deg = float(_ANGLES[row]), float(_ANGLES[column])
         if not trust and dist((pitch_deg, yaw_deg), self._stored) > _MARGIN_DEG:
-            pitch_deg, yaw_deg = (
-                _near(pitch_deg, _USUAL_PITCH_DEG),
-                _near(yaw_deg, self._usual_yaw_deg),
-            )
+            window_deg = _USUAL_YAW_DEG[1]
+            usual_deg = (-window_deg, window_deg) if self._either_side else self._usual_yaw_deg
+            pitch_deg = _near(pitch_deg, _USUAL_PITCH_DEG, _MARGIN_DEG / 2)
+            yaw_deg = _near(yaw_deg, usual_deg, _CELL_DEG)
         self.pitch_deg, self.yaw_deg = pitch_deg, yaw_deg
 
 
-def _near(angle_deg: float, usual_deg: tuple[float, float]) -> float:
-    return min(max(angle_deg, usual_deg[0] - _MARGIN_DEG), usual_deg[1] + _MARGIN_DEG / 2)
+def _near(angle_deg: float, usual_deg: tuple[float, float], margin_deg: float) -> float:
+    return min(max(angle_deg, usual_deg[0] - margin_deg), usual_deg[1] + margin_deg)

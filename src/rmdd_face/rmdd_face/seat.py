@@ -44,15 +44,20 @@ class Head:
 
 def claim(place: Place, side: Side) -> float:
     """The driver is nearer the camera than those behind, and on the wheel's side of the picture."""
-    across = _from_far_edge(place, side)
+    across = _from_far_edge(place.x, side)
     return place.size * (0.4 + 0.6 * ramp(across, 0.2, 0.55) * ramp(across, 0.97, 0.85))
 
 
 def unlikely(place: Place, side: Side) -> bool:
     """At the passenger's edge of a wide view, or small and high up as in the back seat."""
-    beside = _from_far_edge(place, side) < 0.22 and place.size < 0.22
+    beside = _from_far_edge(place.x, side) < 0.22 and place.size < 0.22
     return beside or (place.size < 0.11 and place.y < 0.1)
 
 
-def _from_far_edge(place: Place, side: Side) -> float:
-    return place.x if side == "right" else 1 - place.x
+def on_far_side(x: float, side: Side) -> bool:
+    """Further over than a driver's face gets by turning to the passenger."""
+    return _from_far_edge(x, side) < 0.38
+
+
+def _from_far_edge(x: float, side: Side) -> float:
+    return x if side == "right" else 1 - x
