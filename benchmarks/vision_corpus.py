@@ -20,8 +20,8 @@ from rmdd_common.splits import subject_folds
 from rmdd_vision.stills import read_still
 from rmdd_vision.training.network import BACKBONE
 
-CABS = {"cab_m": "test", "cab_f": "test", "cab_h": "validation"}
-CAB_WEIGHTS = {"cab_a": 2.0, "cab_c": 2.5, "cab_g": 1.2}
+CABS = {"cab_m": "test", "cab_f": "test"}
+CAB_WEIGHTS = {"cab_a": 2.0, "cab_c": 2.5, "cab_g": 1.0, "cab_h": 1.5}
 SAME_PHOTO = 0.62  # the cosine of two photographs' features above which they share a group
 
 # smokers/not_smoking holds calls, drinks and coughs. These ranges are model-labelled.
@@ -44,7 +44,6 @@ def cars(data: Path) -> Iterator[tuple[str, Row]]:
     folds = subject_folds((item.subject for item in side), 10)
     for item in side:
         split = "test" if item.subject in folds[0] | folds[1] else "train"
-        split = "validation" if item.subject in folds[2] else split
         yield split, (item.path, item.label, item.subject, "side", 1.0)
     for item in read_manifest(data / "frontal_behavior"):
         weight = CAB_WEIGHTS.get(item.subject, 1.0)
@@ -67,11 +66,15 @@ def photographs(data: Path) -> Iterator[tuple[Path, str, float]]:
     for item in read_manifest(data / "smokers"):
         number = int(item.path.stem.rpartition("_")[2])
         if item.label == "smoking":
-            yield item.path, "smoking", 0.6
+            yield item.path, "smoking", 0.4
         elif number not in UNCLEAR:
             named = {"texting": TEXTING, "calling": CALLING, "drinking": DRINKING}
             label = next((name for name, numbers in named.items() if number in numbers), "safe")
-            yield item.path, label, 3.0 if number in HAND_AT_FACE else 1.0
+            yield (
+                item.path,
+                label,
+                3.0 if number in HAND_AT_FACE else 1.5 if label == "calling" else 1.0,
+            )
 
 
 def look_alikes(paths: list[Path]) -> list[int]:

@@ -34,8 +34,12 @@ def distance(one: Sequence[float], other: Sequence[float]) -> float:
     return hypot(x - u, y - v)
 
 
+def common(one: Sequence[float], other: Sequence[float]) -> Box:
+    return (*map(max, one[:2], other[:2]), *map(min, one[2:4], other[2:4]))
+
+
 def shared_area(one: Sequence[float], other: Sequence[float]) -> float:
-    return area((*map(max, one[:2], other[:2]), *map(min, one[2:4], other[2:4])))
+    return area(common(one, other))
 
 
 def iou(one: Sequence[float], other: Sequence[float]) -> float:
@@ -51,8 +55,3 @@ def distinct(found: Iterable[Detection]) -> list[Detection]:
         if all(shared_area(item.box, box) <= min(area(item.box), area(box)) / 2 for box in rivals):
             kept.append(item)
     return kept
-
-
-def clipped(box: Sequence[float], width: float, height: float) -> Box:
-    limits = (width, height) * 2
-    return tuple(min(max(value, 0.0), limit) for value, limit in zip(box, limits, strict=True))

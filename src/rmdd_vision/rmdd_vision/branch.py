@@ -10,9 +10,11 @@ from rmdd_vision.boxes import Box
 from rmdd_vision.evidence import Evidence
 from rmdd_vision.observer import Observer
 from rmdd_vision.params import VisionParams
+from rmdd_vision.verdict import Hints
 
 _FACE_AGE_S = 0.5
 _SEAT_MEMORY_S = 8.0  # a driver who bends down is not replaced by a passenger
+_FACE_MEMORY_S = 30.0
 
 
 class VisionBranch:
@@ -31,10 +33,12 @@ class VisionBranch:
         if time_s - self._seated_s > _SEAT_MEMORY_S:
             self._seat = None
         seat = self._seat and boxes.scaled(self._seat, width, height)
-        verdict = self._observer.judge(frame.image, seat, self._view)
+        verdict = self._observer.judge(
+            frame.image, Hints(seat, self._faced_s == time_s, self._view)
+        )
         self._view = verdict.view
         if verdict.head:
-            if self._seat is None or time_s - self._faced_s < 4 * _SEAT_MEMORY_S:
+            if self._seat is None or time_s - self._faced_s < _FACE_MEMORY_S:
                 self._seated_s = time_s
             self._seat = boxes.scaled(verdict.head, 1 / width, 1 / height)
         evidence, events = self._evidence.update(time_s, verdict)

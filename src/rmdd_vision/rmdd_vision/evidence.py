@@ -17,6 +17,7 @@ _CAUSES = {
 _GAP_S = 0.8
 _STALL_S = 1.5  # nothing is known of a longer wait between two frames
 _KEEP = 0.7  # the share of the threshold at which an act that is under way goes on
+_SMOKING_POWER = 0.5  # 0.5 becomes 0.71: in a dim cab, teeth and glints pass for a cigarette
 _EVENT_SHARE = 0.6  # of hold_s
 _RAMP_S = (-0.35, 0.2)  # around hold_s, where evidence then passes fusion's 0.65
 
@@ -57,7 +58,8 @@ class Evidence:
         for kind, act in self._acts.items():
             chance = verdict.chance(kind)
             keep = _KEEP if act.seen_s > params.hold_s / 4 else 1
-            act.update(time_s, elapsed_s, chance >= keep * params.threshold)
+            threshold = params.threshold ** (_SMOKING_POWER if kind == "smoking" else 1)
+            act.update(time_s, elapsed_s, chance >= keep * threshold)
             act.reported |= act.seen_s >= _EVENT_SHARE * params.hold_s
             if act.reported:
                 events += act.stretch.events(kind, 0)

@@ -10,10 +10,9 @@ import msgspec
 from rmdd_common.inputs import Picture
 from rmdd_common.onnx_model import load_onnx
 from rmdd_vision import boxes
-from rmdd_vision.boxes import Box
 from rmdd_vision.params import VisionParams
 from rmdd_vision.two_glances import TwoGlances
-from rmdd_vision.verdict import Verdict
+from rmdd_vision.verdict import Hints, Verdict
 from rmdd_vision.yolo import YoloClassifier, YoloDetector
 
 _LEAST_CONTRAST = 2.0
@@ -40,17 +39,18 @@ class Observer:
             msgspec.structs.replace(params, **{roles.get(notes.get("task"), "model"): model})
         )
 
-    def judge(self, picture: Picture, seat: Box | None = None, last_view: str = "") -> Verdict:
-        """`seat` is where the driver's head was last. `last_view` only saves time."""
+    def judge(self, picture: Picture, hints: Hints | None = None) -> Verdict:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         height, width = grey.shape
         if min(height, width) < _LEAST_SIDE:
             return Verdict("the picture is too small")
         if grey[::8, ::8].std() < _LEAST_CONTRAST:
             return Verdict("the picture is dark or blank")
-        verdict = self._own.judge(grey, seat, last_view) if self._own else Verdict()
+        verdict = self._own.judge(grey, hints or Hints()) if self._own else Verdict()
         if self._classifier:
             verdict = replace(verdict, reason="", scores=self._classifier.scores(picture))
         objects = self._detector.objects(picture) if self._detector else verdict.objects
-        inside = (replace(item, box=boxes.clipped(item.box, width, height)) for item in objects)
+        inside = (
+            replace(item, box=boxes.common(item.box, (0, 0, width, height))) for item in objects
+        )
         return replace(verdict, objects=tuple(item for item in inside if boxes.area(item.box)))

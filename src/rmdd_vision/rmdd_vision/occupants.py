@@ -7,25 +7,24 @@ from rmdd_common.timing import ramp
 from rmdd_vision import boxes
 from rmdd_vision.boxes import Box
 
-_SURE_HEAD = 0.3
-_LIKELY_HEAD = 0.12
+SURE_HEAD = 0.3
+_LIKELY_HEAD = 0.1
 _LEAN_HEADS = 1.3
 _SIZES = (0.6, 1.7)
 _REACH_HEADS = 3.5
 
 
-def driver_head(heads: Sequence[Detection], seat: Box | None, width: int) -> Box | None:
+def driver_head(heads: Sequence[Detection], seat: Box | None, width: int) -> Detection | None:
     """The head at `seat`. With no seat known, the nearest to the lens that is not at an edge."""
     if seat:
-        seated = (h.box for h in heads if h.score > _LIKELY_HEAD and _same_head(h.box, seat))
-        return next(seated, None)
+        return next((h for h in heads if h.score > SURE_HEAD and _same_head(h.box, seat)), None)
 
     def claim(head: Detection) -> float:
         x = boxes.centre(head.box)[0] / width
-        return boxes.size(head.box) * head.score**0.5 * (1 + ramp(min(x, 1 - x), 0.05, 0.25))
+        sure = ramp(head.score, 0.05, 0.6) ** 2
+        return boxes.size(head.box) * sure * (1 + ramp(min(x, 1 - x), 0.05, 0.25))
 
-    best = max((h for h in heads if h.score > _LIKELY_HEAD), key=claim, default=None)
-    return best.box if best else None
+    return max((head for head in heads if head.score > _LIKELY_HEAD), key=claim, default=None)
 
 
 def held_by(
@@ -33,7 +32,7 @@ def held_by(
 ) -> list[Detection]:
     """The objects within the driver's reach that are not nearer to someone else."""
     others = [
-        head.box for head in heads if head.score > _SURE_HEAD and boxes.iou(head.box, driver) < 0.2
+        head.box for head in heads if head.score > SURE_HEAD and boxes.iou(head.box, driver) < 0.2
     ]
 
     def own(box: Box) -> bool:

@@ -8,44 +8,59 @@ from numpy.typing import NDArray
 
 from rmdd_common.readings import Detection
 from rmdd_vision import boxes, crops
-from rmdd_vision.boxes import Box
 from rmdd_vision.cabin_net import CabinNet, Glance
 from rmdd_vision.crops import Grey
-from rmdd_vision.labels import BEHAVIORS, FRONT, MIRRORED_SIDE, OBJECTS, SIDE, UNKNOWN, object_of
-from rmdd_vision.occupants import driver_head, held_by
-from rmdd_vision.verdict import Verdict
+from rmdd_vision.labels import (
+    BEHAVIORS,
+    CALLING,
+    FRONT,
+    MIRRORED_SIDE,
+    OBJECTS,
+    SIDE,
+    UNKNOWN,
+    object_of,
+)
+from rmdd_vision.occupants import SURE_HEAD, driver_head, held_by
+from rmdd_vision.verdict import Hints, Verdict
 
 _NEEDS = {name: np.array([object_of(label) == name for label in BEHAVIORS]) for name in OBJECTS}
 _CLOSE_UP_SAY = 0.5  # from the side, the close-up does not show the hands on the wheel
-_UNSEEN = 0.01
+#: Whatever is strange about a new driver reads as grooming. Calling is lowered with it, so that
+#: a hand at the head is no likelier to be taken for a call.
+_SIDE_PRIOR = np.array([0.3 if label in ("grooming", *CALLING) else 1 for label in BEHAVIORS])
+_UNSEEN = 0.02
+_HEADLESS_ODDS = 0.3  # an empty seat is no evidence
+_SIDE_SMOKING_ODDS = 0.2
 
 
 class TwoGlances:
     def __init__(self, path: Path) -> None:
         self._net = CabinNet(path)
 
-    def judge(self, grey: Grey, seat: Box | None, last_view: str) -> Verdict:
-        scene, view = self._scene(grey, last_view == MIRRORED_SIDE)
+    def judge(self, grey: Grey, hints: Hints) -> Verdict:
+        scene, view = self._scene(grey, hints.view == MIRRORED_SIDE)
         side = view in (SIDE, MIRRORED_SIDE)
-        head = driver_head(scene.heads, seat, grey.shape[1])
-        anchor = head or seat  # a hand or a phone may hide the face
+        found = driver_head(scene.heads, hints.seat, grey.shape[1])
+        head = hints.seat if hints.seated else None
+        head = found.box if found and found.score > SURE_HEAD else head
+        anchor = head or hints.seat or (found and found.box)  # a hand may be hiding the face
         if view == UNKNOWN and not head:
             return Verdict("the view is unlike a cab with a driver", view)
         if not anchor:
             if side:
                 return Verdict("", view, _named(scene.chances), tuple(scene.objects))
             return Verdict("no driver is in view", view, objects=tuple(scene.objects))
-        close = self._net.glance(grey, crops.close_up(anchor, view == MIRRORED_SIDE))
+        crop = crops.close_up(anchor, view == MIRRORED_SIDE)
+        close = self._net.glance(grey, crop)
         near = held_by(anchor, close.objects, scene.heads)
         wide = scene.objects if side else held_by(anchor, scene.objects, scene.heads)
-        chances = _from_side(scene, close) if side else _from_front(scene, wide, close, near)
-        # The close-up's word is the better one on whatever it shows whole.
-        frame = crops.close_up(anchor).to_picture((0, 0, crops.WIDTH, crops.HEIGHT))
-        beyond = [
-            d for d in wide if side or boxes.shared_area(d.box, frame) < 0.9 * boxes.area(d.box)
-        ]
-        objects = tuple(boxes.distinct(near + beyond))
-        return Verdict("", view if side else FRONT, _named(chances), objects, head)
+        if side:
+            chances = _from_side(scene, close, near)
+        else:
+            chances = _from_front(scene, wide, close, near, 1.0 if head else _HEADLESS_ODDS)
+        # A cigarette is too small for the scene to judge.
+        objects = boxes.distinct(near + [item for item in wide if item.label != "smoking"])
+        return Verdict("", view if side else FRONT, _named(chances), tuple(objects), head)
 
     def _scene(self, grey: Grey, mirror: bool) -> tuple[Glance, str]:
         """A right-hand-drive car seen from the side is judged in the mirror."""
@@ -58,13 +73,16 @@ class TwoGlances:
         return glance, MIRRORED_SIDE if mirror and glance.view == SIDE else glance.view
 
 
-def _from_side(scene: Glance, close: Glance) -> NDArray[np.float64]:
-    chances = scene.chances * close.chances**_CLOSE_UP_SAY
-    return chances / chances.sum()
+def _from_side(scene: Glance, close: Glance, near: Sequence[Detection]) -> NDArray[np.float64]:
+    """No side view in training has a real smoker, so that is for the close-up alone to say."""
+    odds = scene.chances * close.chances**_CLOSE_UP_SAY * _SIDE_PRIOR
+    odds /= odds.sum()
+    odds[_NEEDS["smoking"]] = _SIDE_SMOKING_ODDS * _agreed_odds("smoking", close, near)
+    return odds / odds.sum()
 
 
 def _from_front(
-    scene: Glance, wide: Sequence[Detection], close: Glance, near: Sequence[Detection]
+    scene: Glance, wide: Sequence[Detection], close: Glance, near: Sequence[Detection], prior: float
 ) -> NDArray[np.float64]:
     """Only what needs an object is named, and the classifier and detector must agree on it."""
     odds = np.array([label == "safe" for label in BEHAVIORS], float)
@@ -72,7 +90,7 @@ def _from_front(
         glance, agreed = close, _agreed_odds(name, close, near)
         if name == "phone" and (from_afar := _agreed_odds(name, scene, wide)) > agreed:
             glance, agreed = scene, from_afar
-        odds[labels] = agreed * glance.chances[labels] / glance.chances[labels].sum()
+        odds[labels] = prior * agreed * glance.chances[labels] / glance.chances[labels].sum()
     return odds / odds.sum()
 
 

@@ -11,6 +11,18 @@ _LIKELY = 0.25
 
 
 @dataclass(frozen=True)
+class Hints:
+    """What earlier frames and the face branch say of a picture."""
+
+    seat: Box | None = None
+    """Where the driver's head was last, in pixels."""
+    seated: bool = False
+    """It is known to be there now."""
+    view: str = ""
+    """The last view, which only saves time."""
+
+
+@dataclass(frozen=True)
 class Verdict:
     """Boxes are in pixels."""
 

@@ -30,8 +30,8 @@ from rmdd_vision.training.examples import Example
 
 _WHOLE = (0.0, 0.0, WIDTH, HEIGHT)
 _EMPTY_HANDED = ("safe", *SIDE_ONLY)
-_FRONT_SHARES = {"": 0.58, "phone": 0.2, "smoking": 0.175, "drinking": 0.045}
-_SMALLEST_PALM = 20  # pixels
+_FRONT_SHARES = {"": 0.55, "phone": 0.27, "smoking": 0.14, "drinking": 0.04}
+_SMALLEST_HEAD, _SMALLEST_PALM = 45, 20  # pixels
 _SELDOM_AT_THE_HEAD = ("texting_left", "texting_right", "radio")
 
 
@@ -75,6 +75,7 @@ class Composer:
         side = [e for e in examples if e.sample.view == SIDE]
         front = [e for e in examples if e.sample.view == FRONT]
         headed = [e for e in front if e.head]
+        sharp = [e for e in headed if e.head and boxes.size(e.head) > _SMALLEST_HEAD]
         people = Counter(e.sample.subject for e in side)
         self._side = _Pool(side, lambda e: people[e.sample.subject] ** -0.5)
         self._side_heads = _Pool(
@@ -82,7 +83,7 @@ class Composer:
             lambda e: 0.3 if e.sample.label in _SELDOM_AT_THE_HEAD else 1,
         )
         self._alike = {label: [e for e in side if e.sample.label == label] for label in BEHAVIORS}
-        self._front, self._front_heads = _front_pool(front), _front_pool(headed)
+        self._front, self._front_heads = _front_pool(front), _front_pool(sharp or headed)
         self._donors = _front_pool([e for e in headed if e.held or e.bare_hand])
         self._empty_hands, self._gripping_hands = (
             [
@@ -105,14 +106,19 @@ class Composer:
 
     def lesson(self) -> Lesson:
         lesson = self._rng.choices(list(self._shares), list(self._shares.values()))[0]()
-        lesson.pixels = effects.camera(lesson.pixels, self._rng)
+        # Were a cigarette lost in the murk, the network would learn that murk is smoking.
+        harsh = lesson.behaviors != ("smoking",) and lesson.view != SIDE
+        if harsh and self._rng.random() < 0.12:
+            lesson.pixels = effects.murk(lesson.pixels, self._rng)
+        else:
+            lesson.pixels = effects.camera(lesson.pixels, self._rng)
         return lesson
 
     def _side_scene(self) -> Lesson:
         rng = self._rng
         example = self._side.pick(rng)
         mirror = rng.random() < 0.06  # only to learn the direction: in use, it is mirrored back
-        crop = self._shaken(crops.scene(example.grey, mirror), 0.78, 1.1, 0.08, 10)
+        crop = self._shaken(crops.scene(example.grey, mirror), 0.75, 1.1, 0.11, 13)
         lesson = self._cut(example, crop)
         lesson.view = MIRRORED_SIDE if mirror else SIDE
         alike = self._alike.get(example.sample.label)
@@ -156,7 +162,7 @@ class Composer:
         rng = self._rng
         example = self._front_heads.pick(rng)
         assert example.head
-        crop = self._shaken(crops.close_up(example.head, rng.random() < 0.5), 0.75, 1.25, 0.07, 15)
+        crop = self._shaken(crops.close_up(example.head, rng.random() < 0.5), 0.75, 1.25, 0.07, 25)
         lesson = self._front_lesson(example, crop)
         if rng.random() < 0.12:  # a passenger, whose doings are not the driver's
             side = rng.uniform(25, 55)
@@ -188,6 +194,15 @@ class Composer:
         body = self._body(example, crop)
         if rng.random() < 0.45:
             lesson.pixels = effects.infrared(lesson.pixels, body, rng)
+        if rng.random() < 0.25:
+            x, y = boxes.centre(head)
+            chest = boxes.around(
+                x + rng.uniform(-1.3, 1.3) * side, y + 1.3 * side, 1.2 * side, side
+            )
+            if not lesson.somewhere and not any(
+                boxes.shared_area(chest, b) for _, b in lesson.found
+            ):
+                effects.print_on(lesson.pixels, chest, rng)
         chance = rng.random()
         if not object_of(example.sample.label):
             if chance < 0.11:
@@ -195,11 +210,14 @@ class Composer:
             elif chance < 0.27 and self._donors:
                 self._lend_hand(lesson, head)
             elif chance < 0.55 and self._empty_hands:
-                self._raise_hand(lesson, head)
+                self._raise_hand(lesson, head, crop.to_crop((0, 0, *example.grey.shape[::-1])))
+                inside = crop.cut(np.full_like(example.grey, 255))
+                lesson.pixels = cv2.min(lesson.pixels, inside)
         x, y = rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT)
         spot = boxes.around(x, y, side, side)
         if rng.random() < 0.35 and not any(boxes.shared_area(spot, b) for _, b in lesson.found):
-            if rng.random() < 0.5:
+            if rng.random() < 0.35:
+                side *= rng.uniform(0.5, 1.0)
                 angle_deg = rng.choice((0, 0, 90)) + rng.uniform(-15, 15)
                 effects.phone(lesson.pixels, (x, y), (side / 2, side), angle_deg, rng)  # in a mount
             else:
@@ -255,19 +273,20 @@ class Composer:
             lesson.found.append(("smoking", effects.stick(lesson.pixels, x, y, head, self._rng)))
             lesson.behaviors = ("smoking",)
 
-    def _raise_hand(self, lesson: Lesson, head: Box) -> None:
+    def _raise_hand(self, lesson: Lesson, head: Box, picture: Box) -> None:
         rng = self._rng
-        if rng.random() < 0.55:
+        if rng.random() < 0.33:
             hands.raise_empty(lesson.pixels, rng.choice(self._empty_hands), head, rng)
             return
-        hand = rng.choice(
-            rng.choice((self._empty_hands, self._gripping_hands or self._empty_hands))
-        )
+        gripping = self._gripping_hands and rng.random() < 0.65
+        hand = rng.choice(self._gripping_hands if gripping else self._empty_hands)
         use, pixels = rng.choice(("calling", "texting")), lesson.pixels.copy()
         box = hands.raise_phone(pixels, hand, head, use == "calling", rng)
-        if _shown(box) > 0.7:
+        shown = boxes.common(box, boxes.common(picture, _WHOLE))
+        stands_out = effects.brightness(cv2.absdiff(pixels, lesson.pixels), shown) > 28
+        if stands_out and boxes.area(shown) > 0.4 * boxes.area(box):
             lesson.pixels, lesson.behaviors = pixels, _phone_use(use, box, head)
-            lesson.found.append(("phone", box))
+            lesson.found.append(("phone", shown))
 
     def _lend_hand(self, lesson: Lesson, head: Box) -> None:
         """Someone else's hand, full or empty, in the same place beside this head."""

@@ -62,6 +62,15 @@ def camera(pixels: Grey, rng: Random) -> Grey:
     return pixels
 
 
+def murk(pixels: Grey, rng: Random) -> Grey:
+    """A cheap camera at night: dim, and smeared by compression."""
+    scale = rng.uniform(0.3, 0.8)
+    small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small = relight(small, rng.uniform(1, 2), rng.uniform(5, 35), rng.uniform(70, 150))
+    packed = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, rng.randint(50, 90)))[1]
+    return cv2.resize(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), (WIDTH, HEIGHT))
+
+
 def stick(pixels: Grey, x: float, y: float, head: Box, rng: Random) -> Box:
     """A cigarette from that point, often foreshortened. Away from the lips it is any pale line."""
     side = boxes.size(head)
@@ -98,16 +107,30 @@ def phone(
     mask = np.zeros_like(pixels)
     cv2.fillConvexPoly(mask, corners, 255)
     cv2.polylines(mask, [corners], True, 255, 2 * radius, cv2.LINE_AA)
-    shade = rng.uniform(5, 45) if rng.random() < 0.65 else rng.uniform(60, 240)
+    shade = rng.uniform(5, 45) if rng.random() < 0.5 else rng.triangular(40, 240, 70)
     face = cv2.convertScaleAbs(pattern(rng), alpha=rng.uniform(0, 0.25), beta=shade)
     if rng.random() < 0.6:
         for step in range(rng.randint(1, 3)):
             lens = corners[1] + (at - corners[1]) * 0.25 + (corners[0] - corners[1]) * 0.12 * step
             cv2.circle(face, lens.astype(int), radius // 2 + 1, abs(shade - 110), -1, cv2.LINE_AA)
+    if rng.random() < 0.4:  # glints of the infrared lamp
+        glints = cv2.threshold(pattern(rng), 200, 255, cv2.THRESH_BINARY)[1]
+        face = cv2.max(face, glints) if cv2.mean(glints, mask)[0] < 50 else face
     rim = cv2.subtract(mask, cv2.erode(mask, np.ones((3, 3), np.uint8)))
-    face = blend(face, np.full_like(face, rng.randint(20, 170)), rim)
+    face = blend(face, np.full_like(face, rng.randint(20, 250)), rim)
     pixels[:] = blend(pixels, cv2.GaussianBlur(face, (3, 3), 0), cv2.blur(mask, (2, 2)))
     return (*(corners.min(axis=0) - radius).tolist(), *(corners.max(axis=0) + radius).tolist())
+
+
+def print_on(pixels: Grey, box: Box, rng: Random) -> None:
+    """Pale flecks on dark cloth, which are no cigarettes."""
+    x, y, grain = rng.randrange(WIDTH), rng.randrange(HEIGHT), rng.randint(3, 10)
+    field = _NOISE[y : y + HEIGHT // grain, x : x + WIDTH // rng.randint(3, 10)]
+    field = cv2.resize(field, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
+    flecks = np.clip(
+        (field - rng.uniform(0.3, 1.3)) * 400, rng.randint(5, 40), rng.randint(90, 240)
+    )
+    pixels[:] = blend(pixels, flecks.astype(np.uint8), oval(box, 1.0))
 
 
 def pattern(rng: Random) -> Grey:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from rmdd_common.errors import InputError
 from rmdd_common.inputs import Picture
 from rmdd_vision import boxes
 from rmdd_vision.boxes import Box
@@ -24,6 +25,7 @@ from rmdd_vision.training.hands import Hand
 from rmdd_vision.training.teacher import Marks, Teacher
 
 _LONGER_SIDE = 640
+_MOST_PICTURES = 40_000
 _FACE_POINTS = (0, 2, 5, 9, 10)  # MediaPipe Pose's nose, eyes and mouth
 _INDEX_FINGERS = {"left_hand": 19, "right_hand": 20}
 
@@ -51,7 +53,7 @@ class Example:
         return next((box for name, box in self.found if name == object_of(self.sample.label)), None)
 
 
-def key_of(picture: Picture) -> str:
+def _key_of(picture: Picture) -> str:
     return hashlib.sha256(picture[::4, ::4].tobytes()).hexdigest()
 
 
@@ -62,11 +64,16 @@ def load_examples(samples: Sequence[Sample], cache: Path) -> list[Example]:
         known = msgspec.msgpack.decode(cache.read_bytes(), type=dict[str, Marks])
     examples = []
     with closing(Teacher()) as teacher:
-        for sample in tqdm(samples, "reading", unit="file", mininterval=2):
+        for sample in tqdm(samples, "reading", unit="file", mininterval=2, disable=None):
             side = sample.view == SIDE
             hands = not side and sample.label != "smoking"
             for picture in sample.pictures():
-                if (key := key_of(picture)) not in known:
+                if len(examples) == _MOST_PICTURES:
+                    raise InputError(
+                        f"{sample.path}: the set has over {_MOST_PICTURES} pictures, "
+                        "which are all held in memory; use fewer or shorter clips"
+                    )
+                if (key := _key_of(picture)) not in known:
                     known[key] = teacher.mark(picture, side, hands)
                 examples.append(_example(sample, picture, known[key]))
     partial = cache.with_suffix(".part")

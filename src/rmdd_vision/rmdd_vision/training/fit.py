@@ -49,7 +49,11 @@ def train(samples: Sequence[Sample], plan: Plan, out: Path) -> float:
     work = out.with_name(f"{out.name}.training")
     work.mkdir(parents=True, exist_ok=True)
     rng = Random(plan.seed)
-    composer = Composer(load_examples(samples, work / "marks.msgpack"), rng)
+    try:
+        composer = Composer(load_examples(samples, work / "marks.msgpack"), rng)
+    finally:
+        if not any(work.iterdir()):
+            work.rmdir()
     run = hashlib.sha256(repr((samples, plan)).encode()).hexdigest()[:16]
     trainer = _Trainer(network, plan, work / f"{run}.safetensors")
     first = trainer.resume()
@@ -118,7 +122,8 @@ class _Trainer:
         nn.utils.clip_grad_norm_(self._trained.values(), 5.0)
         self._optimizer.step()
         if step % _AVERAGE_EVERY == 0 or step == steps - 1:
-            share = min(_AVERAGE_EVERY * 10 / (step + 1), 1.0)  # about the last tenth of the run
+            # Each step weighs as its number. So long an average holds better on new cabs.
+            share = min(_AVERAGE_EVERY * 2 / (step + 1), 1.0)
             pairs = zip(
                 self.average.state_dict().values(), self._network.state_dict().values(), strict=True
             )

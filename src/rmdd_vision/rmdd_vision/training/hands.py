@@ -36,8 +36,8 @@ class Hand:
 def raise_empty(pixels: Grey, hand: Hand, head: Box, rng: Random) -> None:
     """At the cheek, the temple or the mouth."""
     (x, y), side, way = boxes.centre(head), boxes.size(head), rng.choice((-1, 1))
-    if rng.random() < 0.6:
-        x, y = x + way * rng.uniform(0.35, 0.7) * side, y + rng.uniform(-0.2, 0.6) * side
+    if rng.random() < 0.35:
+        x, y = x + way * rng.uniform(0.35, 0.7) * side, y + rng.uniform(-0.35, 0.45) * side
     else:
         x, y = x + way * rng.uniform(0, 0.3) * side, y + rng.uniform(0.3, 0.8) * side
     level = effects.brightness(pixels, head)
@@ -49,20 +49,20 @@ def raise_phone(pixels: Grey, hand: Hand, head: Box, calling: bool, rng: Random)
     (x, y), side, way = boxes.centre(head), boxes.size(head), rng.choice((-1, 1))
     level = effects.brightness(pixels, head)
     if calling:
-        x, y = x + way * rng.uniform(0.35, 0.52) * side, y + rng.uniform(0.05, 0.25) * side
+        x, y = x + way * rng.uniform(0.35, 0.52) * side, y + rng.uniform(0.05, 0.5) * side
         shape, tilt = (
-            (side * rng.uniform(0.18, 0.42), side * rng.uniform(0.7, 0.95)),
+            (side * rng.uniform(0.1, 0.4), side * rng.uniform(0.7, 0.95)),
             rng.uniform(0, 35),
         )
-        grip = (x + way * rng.uniform(0.1, 0.25) * side, y + rng.uniform(0.3, 0.5) * side)
+        grip = (x + way * rng.uniform(0.08, 0.25) * side, y + rng.uniform(0.05, 0.45) * side)
     else:
-        x, y = x + way * rng.uniform(0.5, 1.5) * side, y + rng.uniform(0.1, 1.0) * side
+        x, y = x + way * rng.uniform(0.5, 1.7) * side, y + rng.uniform(0.1, 1.2) * side
         side *= rng.uniform(0.9, 2.1)
         shape, tilt = (
             (side * rng.uniform(0.4, 0.6), side * rng.uniform(0.7, 1)),
             rng.uniform(-30, 30),
         )
-        grip = (x + way * rng.uniform(0.15, 0.35) * side, y + rng.uniform(0.3, 0.6) * side)
+        grip = (x + way * rng.uniform(0.15, 0.5) * side, y + rng.uniform(0.25, 0.65) * side)
     box = effects.phone(pixels, (x, y), shape, way * tilt, rng)
     _paint(pixels, hand, grip, side, -way * rng.uniform(-10, 35 if calling else 70), level, rng)
     return box

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from rmdd_common.inputs import Picture
+from rmdd_common.tflite_model import _silenced
 
 
 class Marks(msgspec.Struct):
@@ -26,10 +27,14 @@ class Teacher:
     def __init__(self) -> None:
         from mediapipe.python.solutions import face_detection, hands, pose, selfie_segmentation
 
-        self._faces = [face_detection.FaceDetection(0.45, reach) for reach in (1, 0)]
-        self._hands = hands.Hands(static_image_mode=True, min_detection_confidence=0.3)
-        self._pose = pose.Pose(static_image_mode=True, min_detection_confidence=0.3)
-        self._body = selfie_segmentation.SelfieSegmentation(0)
+        with _silenced():  # each model logs as it loads, which it has done by its first answer
+            self._faces = [face_detection.FaceDetection(0.45, reach) for reach in (1, 0)]
+            self._hands = hands.Hands(static_image_mode=True, min_detection_confidence=0.3)
+            self._pose = pose.Pose(static_image_mode=True, min_detection_confidence=0.3)
+            self._body = selfie_segmentation.SelfieSegmentation(0)
+            self._models = (*self._faces, self._hands, self._pose, self._body)
+            for model in self._models:
+                model.process(np.zeros((8, 8, 3), np.uint8))
 
     def mark(self, picture: Picture, pose: bool, hands: bool) -> Marks:
         """With `pose`, the arms are traced; without it, the body's outline."""
@@ -47,15 +52,15 @@ class Teacher:
         if pose and (body := self._pose.process(rgb).pose_landmarks):
             marks.pose = [[point.x, point.y, point.visibility] for point in body.landmark[:23]]
         if not pose:
-            marks.body = self.outline(rgb)
+            marks.body = self._outline(rgb)
         return marks
 
-    def outline(self, rgb: Picture) -> bytes:
+    def _outline(self, rgb: Picture) -> bytes:
         mask = self._body.process(cv2.resize(rgb, (256, 256))).segmentation_mask
         return cv2.imencode(".png", cv2.convertScaleAbs(mask[::2, ::2], alpha=255))[1].tobytes()
 
     def close(self) -> None:
-        for model in (*self._faces, self._hands, self._pose, self._body):
+        for model in self._models:
             model.close()
 
 

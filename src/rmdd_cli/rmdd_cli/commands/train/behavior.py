@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--full", action="store_true", help="train in full, as on a large set, rather than adapt"
     )
-    parser.add_argument("--steps", type=int, help="batches of 32 (default: 200, or 7000 in full)")
+    parser.add_argument("--steps", type=int, help="batches of 32 (default: 200, or 5750 in full)")
     parser.add_argument("--seed", type=int, default=0)
 
 
@@ -50,7 +50,7 @@ def train_on(samples: list[Sample], args: Namespace) -> None:
     from rmdd_vision.training.fit import Plan, train
 
     adapt = bool(args.start) and not args.full
-    plan = Plan(args.start, args.steps or (200 if adapt else 7000), args.seed, adapt)
+    plan = Plan(args.start, args.steps or (200 if adapt else 5750), args.seed, adapt)
     difference = train(samples, plan, args.out)
     print(f"Wrote {args.out}, SHA-256 {sha256_of(args.out)}")
     print(f"ONNX agrees with torch to {difference:.1g}")
