@@ -12,7 +12,8 @@ Lids = Literal["unread", "shut", "open", "wide"]
 
 _GAP_S = 0.15
 _UNREAD_GAP_S = 0.5
-_BLINK_S, _EVENT_S = 0.45, 0.6
+_BLINK_S, _EVENT_S = 0.55, 0.6
+_DIALS_S, _PLAINLY_SHUT_LOGIT = 0.3, 4.0  # lids lowered with the head may only look shut
 _WIDE = 0.95  # of the usual EAR
 _SQUINT_S = 4.0  # the most that a yawn or a laugh is excused
 
@@ -30,8 +31,14 @@ class Closure:
         self._excused_s = self._doubted_s = self._sure_s = 0.0
 
     def update(
-        self, measures: FaceMeasures, elapsed_s: float, baseline: Baseline, grimacing: bool
+        self,
+        measures: FaceMeasures,
+        elapsed_s: float,
+        baseline: Baseline,
+        grimacing: bool,
+        dipped: bool,
     ) -> None:
+        """`dipped`: the head is a little below the road, as for the dials."""
         begun = self._stretch.start_s is not None
         self.closure, sure = _judged(measures, baseline, begun)
         self.lids, self.heavy_s = _lids(self.closure, measures, baseline), 0.0
@@ -43,7 +50,9 @@ class Closure:
             return
         if grimacing:
             self._excused_s = min(self._excused_s + elapsed_s, _SQUINT_S)
-        elif not sure:  # neither ends the closure nor lengthens it
+        elif not sure or (
+            dipped and measures.shut_logit < _PLAINLY_SHUT_LOGIT and self._doubted_s < _DIALS_S
+        ):  # neither ends the closure nor lengthens it
             self._doubted_s += elapsed_s
         else:
             counted_s = self._sure_s if self._sure_s > _BLINK_S else 0.0

@@ -21,7 +21,7 @@ _MAX_STEP_S = 1.5  # after a longer gap between frames, no timer runs on
 _MICROSLEEP_RISE_S, _RISE_S = 0.4, 0.1
 _EYES_HIDDEN_S = 3.0
 _FINDING_S = 2.5  # how long it can take to make out a driver who shows no face
-_TURNED_DEG = 35.0
+_TURNED_DEG, _DIPPED_DEG = 35.0, 5.0
 _RESTED_PERCLOS = 0.02  # the baseline moves only while there is no sign of fatigue
 
 
@@ -54,7 +54,10 @@ class FaceMonitor:
         attention, closure, yawns = self._attention, self._closure, self._yawns
 
         yawned = yawns.update(measures, elapsed_s, self.baseline.yawn_mar, not attention.off_road)
-        closure.update(measures, elapsed_s, self.baseline, yawns.grimacing)
+        dipped = (
+            attention.road.known and measures.pitch_deg > attention.road.pitch_deg + _DIPPED_DEG
+        )
+        closure.update(measures, elapsed_s, self.baseline, yawns.grimacing, dipped)
         attention.update(measures, elapsed_s, closure.lids, yawns.yawning)
         # Lids that are squeezed by a yawn or a laugh are not heavy.
         legible = closure.lids != "unread" and not yawns.grimacing
