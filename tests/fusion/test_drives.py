@@ -24,7 +24,7 @@ class Drive:
         self.time_s, self.trip, self.windows = 0.0, Trip(), []
 
     def go(self, seconds, kmh=None, support=None, **branches):
-        """A branch is given as its evidence, a bare score, why it is unavailable, or None (dead)."""
+        """A branch is its evidence, a bare score, why it is unavailable, or None (dead)."""
         for _ in range(round(seconds / self.params.window_s)):
             for branch, said in ({"face": {}} | branches).items():
                 if said is not None:
