@@ -189,7 +189,8 @@ def test_each_method_adds_one_thing(drive, method, personal, updates):
     story = drive(5, usual=narrow, method=method, timed_causes=False).drives(45)
     assert bool(story.alerts()) != personal
     assert bool(story.monitor.baseline.updates) == updates
-    assert (story.readings[15].score == 1) == (method == "M0")
+    lingers = story.eyes_closed(15).drives(2, eye_aspect_ratio=0.3).readings[-1].score == 1
+    assert lingers == (method != "M0")
 
 
 @pytest.mark.parametrize(("method", "misled"), [("M3", True), ("M4", False)])

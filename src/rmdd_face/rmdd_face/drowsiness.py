@@ -8,6 +8,7 @@ from rmdd_face.sliding import SlidingSum
 
 _YAWNS_PER_MIN = 1.3, 3.5  # one adds nothing, two a little, and three alert
 _HEAD_DOWN_SHARE = 0.25, 0.65
+_LEAST_WINDOW_S = 10.0
 _PERCLOS = 0.6, 1.2  # times `drowsy_perclos`, which so gives fusion's 0.65
 
 
@@ -41,8 +42,13 @@ class Drowsiness:
         return self._yawns.total * 60 / self._params.window_s
 
     def evidence(self) -> float:
-        """Time not seen counts as alert, so that one blink in the first second is no alarm."""
+        """Time not yet seen counts as alert, as single closures have their own causes.
+
+        Without those, as in the paper, the shares are of the time seen so far.
+        """
         window_s = self._params.window_s
+        if not self._params.timed_causes:
+            window_s = max(self._read.total, self._posed.total, _LEAST_WINDOW_S)
         eyes = ramp(self._shut.total / window_s / self._params.drowsy_perclos, *_PERCLOS)
         yawns = ramp(self.yawns_per_min, *_YAWNS_PER_MIN)
         head = ramp(self._down.total / window_s, *_HEAD_DOWN_SHARE)

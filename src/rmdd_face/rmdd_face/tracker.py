@@ -16,8 +16,9 @@ _KEEP_LOGIT, _FIND_LOGIT = -2.5, 0.0  # the mesh gives -5 or less for what is no
 _WEAK_SCORE = 0.25  # the finder only proposes; the mesh decides
 _CANDIDATES = 3
 _SEARCH_HZ, _IDLE_SEARCH_HZ, _IDLE_AFTER_S = 5.0, 2.0, 8.0
+_EAGER_S = 0.6  # a face lost this lately is looked for in every frame
 _NEW_SEAT_S = 4.0  # for this long, a face with a better claim takes the seat at once
-_ROLL_CALL_S, _NEW_ROLL_CALL_S = 4.0, 0.5
+_ROLL_CALL_S, _NEW_ROLL_CALL_S = 4.0, 1.0
 _OUTCLAIMS = 1.25
 _ROLL_CALLS_TO_UNSEAT = 3
 _PATIENCE_S = 2.0
@@ -44,9 +45,10 @@ class DriverTracker:
         time_s = frame.time_s
         self._seen_s = min(self._seen_s, time_s)
         lost_s = time_s - self._seen_s
-        mesh = self._follow(grey) if self._following or lost_s < _IDLE_AFTER_S else None
+        eager = self._following or lost_s < _EAGER_S
+        mesh = self._follow(grey) if eager else None
         if mesh is None and self._searches[lost_s > _IDLE_AFTER_S].admits(time_s):
-            mesh = self._search(frame, grey, lost_s)
+            mesh = self._search(frame, grey, lost_s) or (None if eager else self._follow(grey))
         elif mesh is not None:
             mesh = self._call_roll(frame, grey, mesh)
         self._following = mesh is not None
