@@ -13,17 +13,17 @@ EMOTION2VEC = "emotion2vec/emotion2vec_plus_large"
 
 
 class Embedder(Protocol):
-    def embed(self, window: Samples) -> tuple[Samples, bool]:
-        """The vector, and whether the embedder too takes the sound for speech."""
+    def embed(self, window: Samples) -> tuple[Samples, float]:
+        """The vector, and the logit that the sound is speech; 0 for no opinion."""
 
 
 class Encoder:
     def __init__(self, path: Path) -> None:
         self._session = load_onnx(path)
 
-    def embed(self, window: Samples) -> tuple[Samples, bool]:
+    def embed(self, window: Samples) -> tuple[Samples, float]:
         embedding, speech_logit = self._session.run(None, {"samples": window[None]})
-        return embedding[0], bool(speech_logit[0] > 0)
+        return embedding[0], float(speech_logit[0])
 
 
 class Emotion2vec:
@@ -52,11 +52,11 @@ class Emotion2vec:
                 log_level="ERROR",
             )
 
-    def embed(self, window: Samples) -> tuple[Samples, bool]:
+    def embed(self, window: Samples) -> tuple[Samples, float]:
         (result,) = self._model.generate(
             window, fs=SAMPLE_RATE_HZ, granularity="utterance", extract_embedding=True
         )
-        return result["feats"], True
+        return result["feats"], 0.0
 
 
 def _from_hub(name: str, download: bool) -> Path:

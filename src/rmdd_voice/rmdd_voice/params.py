@@ -19,7 +19,7 @@ class VoiceParams(Params, frozen=True):
     ] = "silero"
     speech_threshold: Annotated[
         float, about("Silero's probability from which sound is speech.", 0, 1)
-    ] = 0.3
+    ] = 0.5
     energy_threshold_dbfs: Annotated[
         float, about("The level from which the energy gate takes sound for speech.", -90, 0)
     ] = -40.0
@@ -27,7 +27,7 @@ class VoiceParams(Params, frozen=True):
     hop_s: Annotated[float, about("Time from one window to the next.", 0.25, 2)] = 0.5
     anger_threshold: Annotated[
         float, about("The probability of anger from which an `anger` event is under way.", 0, 1)
-    ] = 0.6
+    ] = 0.5
 
     @property
     def model_path(self) -> Path:

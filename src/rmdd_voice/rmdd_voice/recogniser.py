@@ -14,6 +14,8 @@ from rmdd_voice.embedders import Embedder, Emotion2vec, Encoder
 from rmdd_voice.emotions import EMOTIONS, WINDOW_SAMPLES, Samples
 from rmdd_voice.windows import NO_SPEECH, Window
 
+_SURE_LOGIT = 4.0
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -35,8 +37,8 @@ def mean_embedding(embedder: Embedder, windows: Iterable[Window]) -> Samples | s
         if window.reason == NO_SPEECH:
             continue
         weight = window.speech_share**2
-        embedding, is_speech = embedder.embed(window.samples)
-        if is_speech:
+        embedding, speech_logit = embedder.embed(window.samples)
+        if speech_logit >= (_SURE_LOGIT if window.doubtful else 0):
             weights[window.reason] += weight
             if not window.reason:
                 total = total + weight * embedding

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rmdd_common.inputs import Sound
-from rmdd_voice.activity import CHUNK_S, CHUNK_SAMPLES, open_detector
+from rmdd_voice.activity import CHUNK_S, CHUNK_SAMPLES, bursts, open_detector
 from rmdd_voice.emotions import SAMPLE_RATE_HZ, WINDOW_S, WINDOW_SAMPLES, Samples
 from rmdd_voice.params import VoiceParams
 
@@ -16,7 +16,7 @@ CLIPPED = "the sound is clipped; turn the microphone's gain down"
 
 _CHUNKS = WINDOW_SAMPLES // CHUNK_SAMPLES
 _MAX_GAP_S = 1.0
-_MAX_FLAT_SHARE = 0.12  # of the speech
+_MAX_FLAT_SHARE = 0.25  # of the speech
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Window:
     """When its speech begins and ends."""
     reason: str
     """Why it is not worth a verdict; empty when it is."""
+    doubtful: bool = False
+    """The detector heard no speech, and a burst of sound stands in for it."""
 
 
 class Windows:
@@ -37,6 +39,8 @@ class Windows:
         self._detector = open_detector(params)
         self._hop = round(params.hop_s * SAMPLE_RATE_HZ)
         self._min_chunks = params.min_speech_s / CHUNK_S
+        self._end_s: float
+        self._due: int
         self._restart(0.0)
 
     def push(self, sound: Sound) -> Iterator[Window]:
@@ -80,17 +84,20 @@ class Windows:
     def _window(self) -> Window:
         samples = self._samples[-WINDOW_SAMPLES:]
         spoken = np.flatnonzero(self._speech)
+        if doubtful := len(spoken) < self._min_chunks:
+            spoken = np.flatnonzero(bursts(samples[-_CHUNKS * CHUNK_SAMPLES :]))
         share = len(spoken) / _CHUNKS
         if len(spoken) < self._min_chunks:
-            return Window(self._end_s, samples, share, (self._end_s, self._end_s), NO_SPEECH)
+            return Window(self._end_s, samples, 0.0, (self._end_s, self._end_s), NO_SPEECH)
         start_s = self._end_s - WINDOW_S
         first_s, last_s = (start_s + int(n) * CHUNK_S for n in (spoken[0], spoken[-1] + 1))
         reason = CLIPPED if flat_share(samples) > _MAX_FLAT_SHARE * share else ""
-        return Window(self._end_s, samples, share, (max(first_s, self._begun_s), last_s), reason)
+        spoken_s = max(first_s, self._begun_s), last_s
+        return Window(self._end_s, samples, share, spoken_s, reason, doubtful)
 
 
 def flat_share(samples: Samples) -> float:
-    """The share of samples at the ceiling, wherever that lies, even if a codec has rippled it."""
+    """The share of samples near the ceiling, wherever that lies and though a codec ripples it."""
     sizes = np.abs(samples[::3])
     rank = len(sizes) // 100
-    return float(np.mean(sizes > 0.88 * np.partition(sizes, -rank)[-rank]))
+    return float(np.mean(sizes > 0.6 * np.partition(sizes, -rank)[-rank]))

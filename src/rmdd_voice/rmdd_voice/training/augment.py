@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from scipy import fft
 
 from rmdd_voice.emotions import SAMPLE_RATE_HZ, WINDOW_SAMPLES, Samples
@@ -14,7 +15,6 @@ _OCTAVES = np.log2(np.maximum(_HZ, 30) / 1000)
 _FRAME = SAMPLE_RATE_HZ // 50
 _SPEED, _FORMANTS = 0.07, 0.2  # the greatest shifts, in octaves
 _SPECTRUM = 512
-_OVERHANG = 0.6 * SAMPLE_RATE_HZ  # how far a window may reach past the speech
 
 
 def spoken_span(samples: Samples) -> tuple[int, int]:
@@ -28,12 +28,13 @@ class Augmenter:
     def __init__(self, noises: Sequence[Samples], rng: np.random.Generator) -> None:
         self._noises, self._rng = noises, rng
 
-    def window(self, samples: Samples) -> Samples:
-        """A window from anywhere in an utterance's speech, a little faster or slower."""
+    def window(self, samples: Samples, overhang_s: float = 0.6) -> Samples:
+        """A window that reaches up to `overhang_s` past the speech, a little faster or slower."""
         length = self._stretched(_SPEED)
         first, last = spoken_span(samples)
-        bounds = sorted((first - _OVERHANG, last + _OVERHANG - length))
-        start = int(self._rng.uniform(*bounds)) + length
+        overhang = overhang_s * SAMPLE_RATE_HZ
+        low, high = sorted((first - overhang, last + overhang - length))
+        start = int(self._rng.uniform(low, high)) + length
         return fft.irfft(self._spectrum(np.pad(samples, length)[start : start + length]))
 
     def degraded(self, window: Samples) -> Samples:
@@ -71,7 +72,7 @@ class Augmenter:
         return fft.next_fast_len(int(WINDOW_SAMPLES * 2 ** self._rng.uniform(-octaves, octaves)))
 
     @staticmethod
-    def _spectrum(samples: Samples) -> np.ndarray:
+    def _spectrum(samples: Samples) -> NDArray[np.complex64]:
         spectrum = fft.rfft(samples)[: len(_HZ)]
         return np.pad(spectrum, (0, len(_HZ) - len(spectrum)))
 

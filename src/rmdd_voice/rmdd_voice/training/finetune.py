@@ -13,16 +13,16 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from tqdm import trange
 
 from rmdd_voice.emotions import WINDOW_SAMPLES, Samples
 from rmdd_voice.training.augment import Augmenter
+from rmdd_voice.training.head import LOGISTIC, linear
 from rmdd_voice.training.network import TOKENS, Encoder, pool
 
-_SPEECH, _NO_SPEECH = 13, 3  # windows in a batch
+_BATCH = 13
 _KEPT_TOKENS = 70  # a random part of each window is cheaper, and harder to memorise
-_ENCODER_RATE, _GATE_RATE = 1.5e-4, 2e-4
+_LEARNING_RATE = 1.5e-4
 
 
 def fine_tune(
@@ -31,34 +31,47 @@ def fine_tune(
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     augment = Augmenter(noises, rng)
-    encoder = Encoder(pretrained).train()
-    teacher = deepcopy(encoder).eval().requires_grad_(False)
-    body = [*encoder.stem.parameters(), *encoder.layers.parameters()]
-    groups = [{"params": body}, {"params": encoder.speech.parameters()}]
-    optimiser = torch.optim.AdamW(groups, fused=True)
+    encoder = Encoder(pretrained).eval()
+    teacher = deepcopy(encoder).requires_grad_(False)
+    optimiser = torch.optim.AdamW(encoder.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [_ENCODER_RATE, _GATE_RATE], steps, pct_start=0.15, cycle_momentum=False
+        optimiser, _LEARNING_RATE, steps, pct_start=0.15, cycle_momentum=False
     )
-    is_speech = (torch.arange(_SPEECH + _NO_SPEECH) < _SPEECH).float()
     for _ in (progress := trange(steps, desc="fine-tuning", disable=None)):
-        clean = [augment.window(clips[index]) for index in rng.integers(len(clips), size=_SPEECH)]
-        heard = [*map(augment.degraded, clean), *(augment.no_speech() for _ in range(_NO_SPEECH))]
-        kept = torch.rand(len(heard), TOKENS).argsort()[:, :_KEPT_TOKENS].sort().values
-        targets, _ = teacher.listen(_batch(clean), kept[:_SPEECH])
-        states, units = encoder.listen(_batch(heard), kept)
-        loss = sum(map(_distance, (state[:_SPEECH] for state in states), targets))
-        with torch.no_grad():
-            embedding = pool(states, units)
-        loss += functional.binary_cross_entropy_with_logits(
-            encoder.speech(embedding)[:, 0], is_speech
-        )
+        clean = [augment.window(clips[index]) for index in rng.integers(len(clips), size=_BATCH)]
+        kept = torch.rand(_BATCH, TOKENS).argsort()[:, :_KEPT_TOKENS].sort().values
+        targets, _ = teacher.listen(_batch(clean), kept)
+        states, _ = encoder.listen(_batch([*map(augment.degraded, clean)]), kept)
+        loss = torch.stack([*map(_distance, states, targets)]).sum()
         optimiser.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_(body, 1.0)
+        nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
         optimiser.step()
         schedule.step()
         progress.set_postfix(loss=loss.item(), refresh=False)
-    return encoder.eval()
+    fit_speech_gate(encoder, clips, noises, steps // 4, rng)
+    return encoder
+
+
+@torch.no_grad()
+def fit_speech_gate(
+    encoder: Encoder,
+    clips: Sequence[Samples],
+    noises: Sequence[Samples],
+    batches: int,
+    rng: np.random.Generator,
+) -> None:
+    """Tells noise and music from speech, even where that fills only a corner of the window."""
+    augment, embeddings = Augmenter(noises, rng), []
+    for _ in trange(batches, desc="speech gate", disable=None):
+        spoken = [augment.window(clips[index], 1.5) for index in rng.integers(len(clips), size=8)]
+        spoken[2:] = map(augment.degraded, spoken[2:])
+        windows = _batch([*spoken, *(augment.no_speech() for _ in spoken)])
+        embeddings.append(pool(*encoder.listen(windows, torch.arange(TOKENS)[None])))
+    is_speech = np.tile(np.repeat([1, 0], 8), batches)
+    weights, bias = linear(LOGISTIC.estimator(0.003), torch.cat(embeddings).numpy(), is_speech)
+    encoder.speech.weight[:] = torch.tensor(weights[1] - weights[0])
+    encoder.speech.bias[:] = bias[1] - bias[0]
 
 
 def _batch(windows: Sequence[Samples]) -> Tensor:

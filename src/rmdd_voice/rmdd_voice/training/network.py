@@ -53,11 +53,7 @@ class Encoder(nn.Module):
         self.stem = nn.Sequential(whisper.conv1, nn.GELU(), whisper.conv2, nn.GELU())
         self.register_buffer("positions", whisper.embed_positions.weight[:TOKENS].detach().clone())
         self.layers = whisper.layers[:_LAYERS]
-        self.width = 6 * width + _LAYERS * whisper.config.encoder_ffn_dim
-        self.speech = nn.Sequential(
-            nn.BatchNorm1d(self.width, affine=False), nn.Dropout(0.5), nn.Linear(self.width, 1)
-        )
-        nn.init.zeros_(self.speech[-1].weight)
+        self.speech = nn.Linear(4 * width + _LAYERS * whisper.config.encoder_ffn_dim, 1)
 
     def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
         embedding = pool(*self.listen(samples))
@@ -83,14 +79,9 @@ class Encoder(nn.Module):
 
 
 def pool(states: list[Tensor], units: list[Tensor]) -> Tensor:
-    """Mean, deviation and trend over time of the last two layers, and how much each unit fired."""
+    """The mean and deviation over time of the last two layers, and how much each unit fired."""
     both = torch.cat(states[-2:], dim=2)
-    mean = both.mean(dim=1, keepdim=True)
-    centred = both - mean
-    deviation = (centred * centred).mean(dim=1).sqrt()
-    # Time runs with the signal, so that silence before and after the words does not count.
-    change = (centred[:, 1:] - centred[:, :-1]).abs().mean(dim=2)[:, None] ** 2
-    share = change / change.sum(dim=2, keepdim=True).clamp(min=1e-9)
-    trend = (share * (share.cumsum(dim=2) - share / 2 - 0.5)) @ centred[:, 1:]
+    mean = both.mean(dim=1)
+    deviation = (both - mean[:, None]).square().mean(dim=1).sqrt()
     firing = [unit.relu().mean(dim=1).float().sqrt() for unit in units]
-    return torch.cat([mean[:, 0], deviation, trend[:, 0], *firing], dim=1)
+    return torch.cat([mean, deviation, *firing], dim=1)

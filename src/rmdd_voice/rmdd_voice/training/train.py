@@ -25,11 +25,9 @@ from rmdd_voice.noise import read_noise
 from rmdd_voice.params import VoiceParams
 from rmdd_voice.recogniser import mean_embedding
 from rmdd_voice.training.augment import Augmenter
-from rmdd_voice.training.head import Example, fit_classifier, macro_f1
+from rmdd_voice.training.head import LOGISTIC, RIDGE, Example, fit_classifier
 from rmdd_voice.windows import Windows
 
-_PAPER_GRID = (0.01, 0.1, 1.0, 10.0)
-_GRID = (0.0003, 0.001, 0.003)  # nine times emotion2vec's dimensions need a firmer hand
 _DEGRADED_COPIES = 2
 
 
@@ -61,12 +59,10 @@ def train(corpus: Path, out: Path, recipe: Recipe, params: VoiceParams) -> dict[
         _check_labels(corpus, [example.item for example in fit])
         if not validation:
             raise InputError(f"{corpus}: the validation speakers' files hold no speech; check them")
-        grid = _PAPER_GRID if recipe.emotion2vec else _GRID
-        scores = {c: macro_f1(fit_classifier(fit, c), validation) for c in grid}
-        c = max(scores, key=scores.__getitem__)
+        method = LOGISTIC if recipe.emotion2vec else RIDGE
+        classifier, c, scores = fit_classifier(fit, validation, method)
         marks = sorted({speaker_mark(example.item.subject) for example in fit + validation})
-        classifier = replace(fit_classifier(fit + validation, c), speakers=marks, **origin)
-        draft.write_bytes(msgspec.json.encode(classifier))
+        draft.write_bytes(msgspec.json.encode(replace(classifier, speakers=marks, **origin)))
         for file in list(draft.parent.iterdir()):
             file.replace(out.parent / file.name)
     return {
