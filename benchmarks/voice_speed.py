@@ -41,7 +41,7 @@ def branch(samples: Samples) -> tuple[float, int]:
 
 
 def paper(samples: Samples) -> tuple[float, int]:
-    """emotion2vec's architecture, data2vec, at the large model's 164 M weights, all random."""
+    """emotion2vec's architecture, data2vec, as wide as the paper's, with 12 random layers."""
     import torch
     from transformers import Data2VecAudioConfig, Data2VecAudioModel
 
