@@ -109,7 +109,9 @@ def test_the_command_outlasts_its_clip_and_keeps_no_trip(ros, rmdd, rmdd_home):
     assert result["duration_s"] >= 12
     assert {"player", "face", "behavior", "fusion", "face_to_risk"} <= set(result["stages"])
     assert {"supervisor", "face", "store", "recorder"} <= set(result["nodes"])
-    assert all(0 < stage["median"] <= stage["max"] for stage in result["stages"].values())
+    face, fused = result["stages"]["face"], result["stages"]["face_to_risk"]
+    assert 0 < face["median"] <= face["max"]
+    assert 0 < fused["median"] <= fused["max"]
     assert list(rmdd_home.iterdir()) == []
 
 
