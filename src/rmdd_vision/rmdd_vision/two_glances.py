@@ -30,6 +30,7 @@ _CLOSE_UP_SAY = 0.5  # from the side, the close-up does not show the hands on th
 _SIDE_PRIOR = np.array([0.3 if label in ("grooming", *CALLING) else 1 for label in BEHAVIORS])
 _UNSEEN = 0.02
 _HEADLESS_ODDS = 0.3  # an empty seat is no evidence
+_PHONE_ODDS = 1.5  # training shows far more empty hands at the head than drivers do
 _SIDE_SMOKING_ODDS = 0.2
 
 
@@ -90,6 +91,7 @@ def _from_front(
         glance, agreed = close, _agreed_odds(name, close, near)
         if name == "phone" and (from_afar := _agreed_odds(name, scene, wide)) > agreed:
             glance, agreed = scene, from_afar
+        agreed *= _PHONE_ODDS if name == "phone" else 1
         odds[labels] = prior * agreed * glance.chances[labels] / glance.chances[labels].sum()
     return odds / odds.sum()
 

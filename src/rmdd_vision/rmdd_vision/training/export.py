@@ -35,11 +35,12 @@ def export(network: Network, path: Path, images: Tensor, notes: Mapping[str, str
             optimize=False,
             verbose=False,
         ).model_proto
-    graph = model.graph
-    for node in graph.node:  # the exporter computes zeros for a missing bias, which stops folding
+    # The exporter computes zeros for a missing bias, which stops folding.
+    for node in model.graph.node:
         if node.op_type == "Conv" and not node.input[-1].endswith((".bias", ".weight")):
             del node.input[2:]
     onnxscript.optimizer.remove_unused_nodes(model)
+    graph = model.graph
     for part in (
         graph,
         *graph.node,
