@@ -31,11 +31,9 @@ class RecorderNode(RmddNode[RecorderParams]):
 
     def setup(self) -> None:
         params = self.params
-        # Bag time follows the steady clock, so a step of the wall clock leaves it in order.
-        self._offset_s = self.wall_s() - self.now_s()
         self._recording: Recording | None = None
-        with self._disk():
-            self._open()
+        self._begun = False
+        self._begin()
         for topic in (*SCORES, *_OTHERS):
             self.subscribe(topic, partial(self._on_message, topic), raw=True)
         if params.media != "none":
@@ -54,6 +52,15 @@ class RecorderNode(RmddNode[RecorderParams]):
         if recording:
             with self._disk():
                 recording.bag.close()
+
+    def _begin(self) -> None:
+        """Open the bag once there is a time: a simulated clock reads 0 until its first message."""
+        if not self._begun and self.now_s():
+            self._begun = True
+            # Bag time follows the steady clock, so a step of the wall clock leaves it in order.
+            self._offset_s = self.wall_s() - self.now_s()
+            with self._disk():
+                self._open()
 
     def _open(self) -> None:
         params = self.params
@@ -77,6 +84,7 @@ class RecorderNode(RmddNode[RecorderParams]):
         return round((self.now_s() + self._offset_s) * 1e9)
 
     def _on_message(self, topic: Topic, data: bytes) -> None:
+        self._begin()
         if self._recording:
             self._recording.add(topic, self._now_ns(), data)
             self.health.count()

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from rmdd_bringup.catalogue import NODES
 from rmdd_bringup.params import GraphParams
-from rmdd_common.params import Declaration
+from rmdd_common.params import Declaration, Params
 from rmdd_common.settings import load_settings
 
 _INTRODUCTION = """\
@@ -35,7 +35,8 @@ def run(args: Namespace) -> None:
     paper = load_settings("paper").sections
     if not args.node:
         print(_INTRODUCTION)
-    for params in (GraphParams, *(kind.params_type for kind in NODES.values())):
+    sections: list[type[Params]] = [GraphParams, *(kind.params_type for kind in NODES.values())]
+    for params in sections:
         if args.node in (None, params.section):
             print(f"\n## {params.section}\n")
             print("| Name | Default | Range | Meaning |\n|---|---|---|---|")
