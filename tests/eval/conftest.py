@@ -53,12 +53,12 @@ def cached_clip(tmp_path):
     """Makes a stand-in recording, and puts the given readings in the cache as its own."""
     key = perception_key(Settings())
 
-    def make(name, readings, seconds=6.0):
+    def make(name, readings, seconds=6.0, calibrates=False):
         with wave.open(str(tmp_path / name), "wb") as file:
             file.setparams((1, 2, 16_000, 0, "NONE", ""))
             file.writeframes(name.encode() * 20)
         content = content_hash(tmp_path / name)
-        entry = entry_of(content, key, {})
+        entry = entry_of(content, key, {}, calibrates)
         return Perceived.save(entry, readings, partial(Summary, content, seconds))
 
     return make

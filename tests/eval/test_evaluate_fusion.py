@@ -126,6 +126,13 @@ def test_timed_labels_give_recall_delay_and_false_warnings(tmp_path, cached_clip
     assert events["false_warnings_per_hour"] == 3600 / 18
 
 
+def test_calibration_that_teaches_nothing_is_pointed_out(manifest, cached_clip):
+    cached_clip("brief.wav", [], calibrates=True)
+    manifest.write_text(manifest.read_text() + "\nbrief.wav,P2,,,,calibration")
+    (note,) = evaluate_fusion(manifest, Settings())["notes"]
+    assert "P2" in note and "no baseline" in note
+
+
 def test_one_recording_under_two_participants_is_pointed_out(manifest):
     manifest.write_text(manifest.read_text() + "\n0.wav,P2,0,0,0,")
     assert "same recording" in evaluate_fusion(manifest, Settings())["notes"][0]
@@ -184,7 +191,8 @@ def test_the_cache_follows_content_parameters_and_calibration(tmp_path, percepti
     calibration = clip_of(write_video(tmp_path / "calm.mp4", steady(10, 4)), role="calibration")
     found, count = runs([clip_of(video), clip_of(video, "B"), calibration])
     assert count == 2  # B has no calibration, so theirs is the entry from before
-    assert perceptions[1].baseline == found[calibration].summary.baseline != {}
+    assert perceptions[1].baseline == found[calibration].summary.baseline
+    assert "eye_aspect_ratio" in perceptions[1].baseline
 
 
 @pytest.mark.parametrize("media", ["none", "alerts", "all"])

@@ -176,6 +176,12 @@ def _notes(clips: Sequence[Clip], perceived: Mapping[Clip, Perceived]) -> list[s
                 f"{clip.name} ({clip.subject}) is the same recording as {first.name} "
                 f"({first.subject}), so neither participant is really held out"
             )
+    learned = {c.subject: perceived[c].summary.baseline for c in clips if c.role == CALIBRATION}
+    notes += [
+        f"the calibration clips of {name} gave no baseline; record longer ones, with open eyes"
+        for name, baseline in learned.items()
+        if not baseline
+    ]
     primary = [clip for clip in clips if clip.role == PRIMARY]
     for dangerous, kind in ((False, "safe"), (True, "dangerous")):
         having = Counter(clip.subject for clip in primary if clip.dangerous == dangerous)

@@ -21,6 +21,7 @@ from rmdd_eval import cache
 from rmdd_eval.fusion.study import CALIBRATION, Clip
 from rmdd_eval.recordings import content_hash
 from rmdd_eval.workers import Failure, run_locally
+from rmdd_face.params import FaceParams
 from rmdd_fusion.params import FusionParams
 from rmdd_fusion.replay import fuse
 from rmdd_io.bag_reader import Bag
@@ -84,6 +85,7 @@ class _Job:
     content: str
     settings: Settings
     baseline: Mapping[str, float]
+    calibrates: bool
     entry: Path
 
 
@@ -94,8 +96,10 @@ def perception_key(settings: Settings) -> dict[str, Any]:
     return origin
 
 
-def entry_of(content: str, key: Mapping[str, Any], baseline: Mapping[str, float]) -> Path:
-    return cache.entry("readings", content, key, baseline)
+def entry_of(
+    content: str, key: Mapping[str, Any], baseline: Mapping[str, float], calibrates: bool = False
+) -> Path:
+    return cache.entry("readings", content, key, baseline, calibrates)
 
 
 def perceive(
@@ -114,9 +118,9 @@ def perceive(
             jobs = {}
             for clip in batch:
                 baseline = baselines.get(clip.subject, {})
-                content = content_hash(clip.path)
-                entry = entry_of(content, key, baseline)
-                jobs[clip] = _Job(clip.path, content, settings, baseline, entry)
+                content, calibrates = content_hash(clip.path), clip.role == CALIBRATION
+                entry = entry_of(content, key, baseline, calibrates)
+                jobs[clip] = _Job(clip.path, content, settings, baseline, calibrates, entry)
             found = {job.entry: Perceived.load(job.entry) for job in jobs.values()}
             new = list({job.entry: job for job in jobs.values() if not found[job.entry]}.values())
             bar.update(len(batch) - len(new))
@@ -148,7 +152,8 @@ def _rounds(clips: Sequence[Clip]) -> Iterator[list[Clip]]:
 def _perceive(job: _Job) -> Perceived:
     if has_scores(job.path) and not Bag(job.path).has_whole_video:
         return _recorded(job)
-    perception = Perception(job.path, job.settings, baseline=job.baseline)
+    settings = _for_calibration(job) if job.calibrates else job.settings
+    perception = Perception(job.path, settings, baseline=job.baseline)
 
     def summarise() -> Summary:
         learned = {k: float(v) for k, v in perception.baseline.items() if isfinite(v)}
@@ -156,6 +161,14 @@ def _perceive(job: _Job) -> Perceived:
         return Summary(job.content, perception.duration_s, learned, notes)
 
     return Perceived.save(job.entry, perception.readings(), summarise)
+
+
+def _for_calibration(job: _Job) -> Settings:
+    """A clip may end before a drive's calibration would, so its first half has to do."""
+    wanted_s = job.settings.get(FaceParams).calibration_s
+    with open_source(job.path) as source:
+        half_s = max(source.stated_duration_s / 2 or wanted_s, 1.0)
+    return job.settings.updated({FaceParams.section: {"calibration_s": min(wanted_s, half_s)}})
 
 
 def _recorded(job: _Job) -> Perceived:
