@@ -51,7 +51,9 @@ class TwoGlances:
             if side:
                 return Verdict("", view, _named(scene.chances), tuple(scene.objects))
             return Verdict("no driver is in view", view, objects=tuple(scene.objects))
-        crop = crops.close_up(anchor, view == MIRRORED_SIDE)
+        # From the front too, a right-hand-drive car gets the close-up of a left-hand-drive one.
+        mirror = view == MIRRORED_SIDE if side else 2 * boxes.centre(anchor)[0] < grey.shape[1]
+        crop = crops.close_up(anchor, mirror)
         close = self._net.glance(grey, crop)
         near = held_by(anchor, close.objects, scene.heads)
         wide = scene.objects if side else held_by(anchor, scene.objects, scene.heads)

@@ -62,7 +62,7 @@ def load_examples(samples: Sequence[Sample], cache: Path) -> list[Example]:
     known = {}
     if cache.exists():
         known = msgspec.msgpack.decode(cache.read_bytes(), type=dict[str, Marks])
-    examples = []
+    examples: list[Example] = []
     with closing(Teacher()) as teacher:
         for sample in tqdm(samples, "reading", unit="file", mininterval=2, disable=None):
             side = sample.view == SIDE
