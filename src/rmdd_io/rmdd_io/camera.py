@@ -34,12 +34,16 @@ class Camera:
         """Open it, and give upright pictures until it fails, ends or freezes."""
         params = self._params
         source = _from_stream(params) if "://" in params.device else _from_device(params)
+        opened_s = 0.0
         for picture in source:
+            opened_s = opened_s or time.monotonic()
             sample = picture[::8, ::8].tobytes()
             if sample != self._sample:
                 self._sample, self._changed_s = sample, time.monotonic()
             elif time.monotonic() - self._changed_s > params.reopen_s:
-                raise CameraError("the picture is frozen")
+                if time.monotonic() - opened_s > params.reopen_s:
+                    raise CameraError("the picture is frozen")
+                continue  # a camera that has just been reopened may send its stale frame first
             yield np.rot90(picture, params.rotation_deg // 90)
         raise CameraError("no pictures are arriving")
 
