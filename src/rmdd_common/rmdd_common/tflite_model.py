@@ -27,7 +27,7 @@ def bundled_model(name: str) -> Path:
 
 
 @contextmanager
-def _silenced() -> Iterator[None]:
+def silenced() -> Iterator[None]:
     """LiteRT announces its XNNPACK delegate on standard error, and has no setting against it."""
     with _STDERR, Path(os.devnull).open("w") as nowhere:
         original = os.dup(2)
@@ -49,7 +49,7 @@ class TfliteModel:
         content = content or require_file(path).read_bytes()
         try:
             self._interpreter = Interpreter(model_content=content, num_threads=1)
-            with _silenced():
+            with silenced():
                 self._interpreter.allocate_tensors()
         except (ValueError, RuntimeError) as error:
             cause = str(error).splitlines()[0]

@@ -27,7 +27,7 @@ class FusionParams(Params, frozen=True):
     object_memory_s: Annotated[float, about("How long a detection is held.", 0, 30)] = 1.0
     # Measured for the shipped detector on unseen people: docs/models/cabin.md.
     phone_reliability: Annotated[float, about("ρ of the phone detector.", 0, 1)] = 0.94
-    smoking_reliability: Annotated[float, about("ρ of the smoking detector.", 0, 1)] = 0.67
+    smoking_reliability: Annotated[float, about("ρ of the smoking detector.", 0, 1)] = 0.69
     drinking_reliability: Annotated[float, about("ρ of the drinking detector.", 0, 1)] = 0.99
     release_s: Annotated[float, about("Time below τ_alert that ends an alert.", 0, 30)] = 1.0
     face_max_age_s: Annotated[float, about("An older face message is stale.", 0.1, 30)] = 1.0

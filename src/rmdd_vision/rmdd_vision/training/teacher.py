@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from rmdd_common.inputs import Picture
-from rmdd_common.tflite_model import _silenced
+from rmdd_common.tflite_model import silenced
 
 
 class Marks(msgspec.Struct):
@@ -27,7 +27,7 @@ class Teacher:
     def __init__(self) -> None:
         from mediapipe.python.solutions import face_detection, hands, pose, selfie_segmentation
 
-        with _silenced():  # each model logs as it loads, which it has done by its first answer
+        with silenced():  # each model logs as it loads, which it has done by its first answer
             self._faces = [face_detection.FaceDetection(0.45, reach) for reach in (1, 0)]
             self._hands = hands.Hands(static_image_mode=True, min_detection_confidence=0.3)
             self._pose = pose.Pose(static_image_mode=True, min_detection_confidence=0.3)
