@@ -14,11 +14,12 @@ CLIPS = (
     "cabin_look_over_shoulder",
     "incluit_video2",
 )
+LENGTH_S = 86
 FIT = "scale=640:480:force_original_aspect_ratio=decrease,pad=640:480:-1:-1,setsar=1,fps=30"
 
 
 def make(data: Path, out: Path) -> None:
-    """86 s at 640×480 and 30 fps: one speaker talks throughout, over a car's noise."""
+    """At 640×480 and 30 fps: one speaker talks throughout, over a car's noise."""
     videos = [data / "clips" / f"{name}.mp4" for name in CLIPS]
     speech = sorted(data.glob("speech/emodb/03*"))
     noise = data / "noise/car/electric_car_driving_a.opus"
@@ -31,7 +32,7 @@ def make(data: Path, out: Path) -> None:
     ]
     inputs = [word for path in (*videos, *speech) for word in ("-i", path)]
     inputs += ["-stream_loop", "-1", "-i", noise]
-    outputs = ["-map", "[picture]", "-map", "[sound]", "-preset", "veryfast", out]
+    outputs = ["-map", "[picture]", "-map", "[sound]", "-t", LENGTH_S, "-preset", "veryfast", out]
     command = ["ffmpeg", "-v", "error", "-n", *inputs, "-filter_complex", ";".join(graph), *outputs]
     subprocess.run(list(map(str, command)), check=True)
 

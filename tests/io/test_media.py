@@ -1,11 +1,14 @@
 import wave
 
+import av
 import numpy as np
 import pytest
 
 from clips import picture_at, steady, write_video
 from rmdd_common.errors import InputError
 from rmdd_io.media import Media, read_frames, read_samples
+from rmdd_io.params import PlayerParams
+from rmdd_io.playlist import Playlist, due_s
 
 
 def read_all(path):
@@ -34,6 +37,25 @@ def test_a_file_cut_short_is_read_as_far_as_it_goes(tmp_path):
     times_s, notes = read_all(path)
     assert 2 < times_s[-1] < 4
     assert "cut short" in notes[0]
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
+def test_sound_that_outlasts_the_picture_is_played_and_is_no_damage(tmp_path, suffix):
+    silent, path = write_video(tmp_path / "silent.mp4", steady(10, 1)), tmp_path / f"trip{suffix}"
+    with av.open(silent) as picture, av.open(path, "w") as trip:
+        video = trip.add_stream_from_template(picture.streams.video[0])
+        audio = trip.add_stream("aac", rate=16000, layout="mono")
+        for packet in (packet for packet in picture.demux() if packet.size):
+            packet.stream = video
+            trip.mux(packet)
+        sound = av.AudioFrame.from_ndarray(np.zeros((1, 64000), np.float32), "fltp", "mono")
+        sound.rate, sound.pts = 16000, 0
+        trip.mux([*audio.encode(sound), *audio.encode()])
+    playlist = Playlist(PlayerParams(video=str(path), audio=str(path)))
+    assert max(map(due_s, playlist)) == pytest.approx(4, abs=0.2)
+    assert playlist.notes == []
+    with_other_sound = Playlist(PlayerParams(video=str(silent), audio=str(path)))
+    assert max(map(due_s, with_other_sound)) <= 1
 
 
 def test_damaged_first_frames_are_skipped_and_the_rest_keep_their_times(tmp_path):

@@ -58,6 +58,7 @@ class Media:
         self.stated_duration_s = (self._container.duration or 0) / av.time_base
         self.duration_s = 0.0
         """How far decoding has come."""
+        self._others_s = 0.0  # how far the tracks that are not decoded have come
         self.damaged = 0
         self.skipped = 0
         self.first_frame_s = 0.0
@@ -85,7 +86,7 @@ class Media:
     def notes(self) -> list[str]:
         """What was wrong with the file, once it has been read."""
         notes = []
-        if self.stated_duration_s - self.duration_s > _SHORTFALL_S:
+        if self.stated_duration_s - max(self.duration_s, self._others_s) > _SHORTFALL_S:
             notes.append(
                 f"{self.source} is cut short: {self.duration_s:.1f} s "
                 f"of {self.stated_duration_s:.1f} s could be read"
@@ -122,7 +123,10 @@ class Media:
 
     def _decode(self, streams: list[Any]) -> Iterator[Any]:
         try:
-            for packet in self._container.demux(streams):
+            for packet in self._container.demux():
+                if packet.stream not in streams:
+                    self._pass_over(packet)
+                    continue
                 try:
                     decoded = packet.decode()
                 except av.FFmpegError:
@@ -132,6 +136,12 @@ class Media:
                     yield from decoded
         except av.FFmpegError:
             self.damaged += 1
+
+    def _pass_over(self, packet: Any) -> None:
+        """A file's stated length is its longest track's, which may be this one."""
+        if packet.pts is not None:
+            end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+            self._others_s = max(self._others_s, end_s - (self._origin_s or 0))
 
 
 class _Frames:

@@ -19,12 +19,12 @@ def due_s(item: Item) -> float:
 
 
 class Playlist:
-    """It ends with the video or, where there is none, with the longest of the other inputs."""
+    """It ends with the video's file or, where there is none, with the longest other input."""
 
     def __init__(self, params: PlayerParams) -> None:
         self.notes: list[str] = []
         self._params = params
-        self._video_ended = False
+        self._video_tracks = 1 + (params.audio == params.video)
 
     def __iter__(self) -> Iterator[Item]:
         params = self._params
@@ -38,7 +38,7 @@ class Playlist:
         if params.readings:
             streams.append(_recorded_readings(Path(params.readings)))
         for item in heapq.merge(*streams, key=due_s):
-            if self._video_ended:
+            if not self._video_tracks:
                 return
             yield item
 
@@ -47,7 +47,7 @@ class Playlist:
             yield from source.read(rate_hz, sound=rate_hz is None)
             if rate_hz or not self._params.video:
                 self.notes += source.notes()
-        self._video_ended |= rate_hz is not None
+        self._video_tracks -= path == Path(self._params.video)
 
 
 def _recorded_readings(path: Path) -> Iterator[Reading]:
