@@ -104,6 +104,12 @@ def test_a_bad_file_gets_one_clear_line(rmdd, ros, tmp_path, command, name, cont
     assert not (tmp_path / "bag").exists()
 
 
+def test_media_with_no_bag_to_go_into_is_refused(rmdd):
+    done = rmdd("analyze", CLIP, "--record-media", "all")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--record DIR" in done.stderr
+
+
 @pytest.mark.parametrize("command", [("analyze",), ("run", "--input")])
 def test_record_never_overwrites(rmdd, ros, tmp_path, command):
     (tmp_path / "precious.txt").write_text("mine")

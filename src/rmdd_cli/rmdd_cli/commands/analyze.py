@@ -37,9 +37,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from rmdd_bringup.offline import Job
+    from rmdd_io.params import RecorderParams
 
     first, again = args.inputs[0], bool(args.profile or args.config)
     job = Job(first, trip_settings(args), args.sensors, args.driver, again, args.rerun)
+    if args.record_media in ("alerts", "all") and not job.settings.get(RecorderParams).folder:
+        raise InputError(f"{first}: --record-media has no bag to go into; add --record DIR")
     if args.scheduler or len(args.inputs) > 1 or (first.is_dir() and not is_one_bag(first)):
         return _many(args, job)
     _one(args, job)
