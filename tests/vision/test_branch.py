@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import cv2
 import numpy as np
 import pytest
@@ -8,11 +10,13 @@ from rmdd_common.inputs import Frame
 from rmdd_common.readings import FaceReading
 from rmdd_io.media import read_frames
 from rmdd_vision.branch import VisionBranch
+from rmdd_vision.cabin_net import CabinNet
 from rmdd_vision.datasets import read_samples
 from rmdd_vision.evaluation import behavior_figures, judge_all, object_figures
 from rmdd_vision.labels import mirrored
 from rmdd_vision.model_format import SHIPPED
 from rmdd_vision.params import VisionParams
+from rmdd_vision.verdict import Hints
 
 TEST_DRIVERS = ("p024", "p041", "p042", "p052")
 
@@ -46,6 +50,26 @@ def test_the_card_describes_the_shipped_file(request):
 def test_what_is_no_cab_is_unavailable(picture):
     (reading,) = watch([Frame(0, cv2.cvtColor(picture.astype(np.uint8), cv2.COLOR_GRAY2BGR))])
     assert not reading.available and reading.reason and not reading.evidence
+
+
+def test_a_safe_driver_costs_one_glance_a_frame(monkeypatch):
+    crops, glance = [], CabinNet.glance
+    monkeypatch.setattr(
+        CabinNet, "glance", lambda net, grey, crop: crops.append(crop) or glance(net, grey, crop)
+    )
+    readings = watch(Frame(time_s, picture_at(time_s)) for time_s in np.arange(0, 4, 0.25))
+    assert {reading.label for reading in readings} == {"safe"}
+    assert len(crops) == len(readings) + 1
+    assert all(one.width != other.width for one, other in pairwise(crops[2:]))
+
+
+@pytest.mark.parametrize("safe_frames", [4, 5])
+def test_taking_turns_sees_a_call_at_most_one_frame_late(clip, observer, safe_frames):
+    frames = clip("cabin_phone_call_dark")
+    pictures = [frames[0].image] * safe_frames + [frames[-5].image] * 2
+    labels = [observer.judge(p, Hints(follows=bool(i))).label for i, p in enumerate(pictures)]
+    assert labels[safe_frames - 1] == "safe"
+    assert labels[-1] == observer.judge(pictures[-1]).label != "safe"
 
 
 def test_a_phone_in_a_mount_never_alerts():

@@ -59,6 +59,14 @@ def test_calm_speech_is_available_and_no_event(calm):
     assert mean_score(readings) < 0.2 and not events(readings)
 
 
+def test_calm_speech_is_judged_once_a_second_and_anger_after_it_in_time(calm, angry):
+    readings = hear(calm, angry)
+    calm_s = len(calm) / RATE_HZ
+    steps_s = np.diff([r.time_s for r in readings if r.available and r.time_s <= calm_s])
+    assert len(steps_s) and steps_s == pytest.approx(1)
+    assert next(r.time_s for r in readings if r.score >= 0.5) < calm_s + 2.5
+
+
 def test_anger_is_heard_over_a_car_as_loud_as_the_voice(angry, calm, noise):
     car = read_samples(noise / "car" / "electric_car_driving_a.opus")
     rng = np.random.default_rng(0)

@@ -13,6 +13,7 @@ from rmdd_vision.params import VisionParams
 from rmdd_vision.verdict import Hints
 
 _FACE_AGE_S = 0.5
+_MOMENT_S = 0.35
 _SEAT_MEMORY_S = 8.0  # a driver who bends down is not replaced by a passenger
 _FACE_MEMORY_S = 30.0
 
@@ -21,7 +22,7 @@ class VisionBranch:
     def __init__(self, params: VisionParams) -> None:
         self._observer, self._evidence = Observer(params), Evidence(params)
         self._seat: Box | None = None
-        self._seated_s = self._faced_s = -inf
+        self._seated_s = self._faced_s = self._judged_s = -inf
         self._view = ""
 
     def update(self, frame: Frame, face: FaceReading | None = None) -> BehaviorReading:
@@ -33,10 +34,11 @@ class VisionBranch:
         if time_s - self._seated_s > _SEAT_MEMORY_S:
             self._seat = None
         seat = self._seat and boxes.scaled(self._seat, width, height)
+        follows = time_s - self._judged_s < _MOMENT_S
         verdict = self._observer.judge(
-            frame.image, Hints(seat, self._faced_s == time_s, self._view)
+            frame.image, Hints(seat, self._faced_s == time_s, self._view, follows)
         )
-        self._view = verdict.view
+        self._view, self._judged_s = verdict.view, time_s
         if verdict.head:
             if self._seat is None or time_s - self._faced_s < _FACE_MEMORY_S:
                 self._seated_s = time_s

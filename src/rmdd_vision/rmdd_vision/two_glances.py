@@ -1,6 +1,7 @@
 """RMDD's own verdict: a glance at the scene, then a close one at the driver's head."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -32,14 +33,42 @@ _UNSEEN = 0.02
 _HEADLESS_ODDS = 0.3  # an empty seat is no evidence
 _PHONE_ODDS = 1.5  # training shows far more empty hands at the head than drivers do
 _SIDE_SMOKING_ODDS = 0.2
+_PLAINLY_SAFE = 0.6
+
+
+@dataclass
+class _Glances:
+    """Those of one picture; None where it has not been taken."""
+
+    scene: tuple[Glance, str] | None = None
+    close: Glance | None = None
 
 
 class TwoGlances:
     def __init__(self, path: Path) -> None:
         self._net = CabinNet(path)
+        self._spare: _Glances | None = None
 
     def judge(self, grey: Grey, hints: Hints) -> Verdict:
-        scene, view = self._scene(grey, hints.view == MIRRORED_SIDE)
+        """While the driver is plainly safe, the glances take turns, and each serves two frames.
+
+        Any doubt takes both anew, so an old glance is never evidence against the driver.
+        """
+        if hints.follows and self._spare:
+            glances, scenes_turn = self._spare, self._spare.scene is None
+            verdict = self._judge(grey, hints, glances)
+            if _plainly_safe(verdict, glances):
+                fresh = (glances.scene, None) if scenes_turn else (None, glances.close)
+                self._spare = _Glances(*fresh)
+                return verdict
+        verdict = self._judge(grey, hints, glances := _Glances())
+        self._spare = _Glances(glances.scene) if _plainly_safe(verdict, glances) else None
+        return verdict
+
+    def _judge(self, grey: Grey, hints: Hints, glances: _Glances) -> Verdict:
+        """Fills in the glances that are missing."""
+        glances.scene = glances.scene or self._scene(grey, hints.view == MIRRORED_SIDE)
+        scene, view = glances.scene
         side = view in (SIDE, MIRRORED_SIDE)
         found = driver_head(scene.heads, hints.seat, grey.shape[1])
         head = hints.seat if hints.seated else None
@@ -53,8 +82,8 @@ class TwoGlances:
             return Verdict("no driver is in view", view, objects=tuple(scene.objects))
         # From the front too, a right-hand-drive car gets the close-up of a left-hand-drive one.
         mirror = view == MIRRORED_SIDE if side else 2 * boxes.centre(anchor)[0] < grey.shape[1]
-        crop = crops.close_up(anchor, mirror)
-        close = self._net.glance(grey, crop)
+        close = glances.close or self._net.glance(grey, crops.close_up(anchor, mirror))
+        glances.close = close
         near = held_by(anchor, close.objects, scene.heads)
         wide = scene.objects if side else held_by(anchor, scene.objects, scene.heads)
         if side:
@@ -74,6 +103,10 @@ class TwoGlances:
         if glance.view == MIRRORED_SIDE:  # it cannot tell which way the driver faces
             return glance, FRONT
         return glance, MIRRORED_SIDE if mirror and glance.view == SIDE else glance.view
+
+
+def _plainly_safe(verdict: Verdict, glances: _Glances) -> bool:
+    return glances.close is not None and verdict.chance("safe") >= _PLAINLY_SAFE
 
 
 def _from_side(scene: Glance, close: Glance, near: Sequence[Detection]) -> NDArray[np.float64]:

@@ -20,6 +20,8 @@ class Hints:
     """It is known to be there now."""
     view: str = ""
     """The last view, which only saves time."""
+    follows: bool = False
+    """The last picture judged was of this camera, a moment ago."""
 
 
 @dataclass(frozen=True)

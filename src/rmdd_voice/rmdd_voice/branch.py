@@ -16,6 +16,8 @@ from rmdd_voice.windows import Window, Windows
 ALARM_SOUNDING = "the alarm is sounding"
 
 _ECHO_S = 0.3  # the loudspeaker's delay and the cabin's ring
+_CALM_S = 0.75  # speech that was calm this lately is not judged again: the windows overlap
+_CALM_SHARE = 0.4  # of the anger threshold
 _PAUSE_S = 2.0  # anger that resumes within this is the same event
 
 
@@ -26,7 +28,7 @@ class VoiceBranch:
         self._windows = Windows(params)
         self._anger = _Anger(params.anger_threshold)
         self._alarm_from_s, self._alarm_until_s = inf, -inf
-        self._muted_s = -inf
+        self._muted_s = self._calm_until_s = -inf
 
     def hear_alarm(self, time_s: float, sounding: bool) -> None:
         """The product's own alarm starts or stops. What is heard meanwhile counts as silence."""
@@ -42,7 +44,8 @@ class VoiceBranch:
         if sound.end_s > self._alarm_from_s and sound.time_s < self._alarm_until_s:
             sound = replace(sound, samples=np.zeros_like(sound.samples))
             self._muted_s = sound.end_s
-        return [self._read(window) for window in self._windows.push(sound)]
+        windows = self._windows.push(sound)
+        return [self._read(w) for w in windows if w.reason or w.end_s >= self._calm_until_s]
 
     def _read(self, window: Window) -> VoiceReading:
         if window.end_s <= self._muted_s + _ECHO_S:
@@ -50,6 +53,8 @@ class VoiceBranch:
         else:
             verdict = self._recogniser.judge([window])
         score = verdict.scores.get(ANGRY, 0.0)
+        calm = verdict.scores and score < _CALM_SHARE * self._anger.threshold
+        self._calm_until_s = window.end_s + _CALM_S if calm else -inf
         return VoiceReading(
             time_s=window.end_s,
             score=score,
@@ -66,12 +71,12 @@ class _Anger:
     """The event spans the speech of angry windows, and begins with two of them in a row."""
 
     def __init__(self, threshold: float) -> None:
-        self._threshold = threshold
+        self.threshold = threshold
         self._start_s = self._end_s = -inf
         self._confirmed = False
 
     def update(self, window: Window, score: float) -> tuple[Event, ...]:
-        if score < self._threshold:
+        if score < self.threshold:
             if not self._confirmed:
                 self._end_s = -inf
             return ()
