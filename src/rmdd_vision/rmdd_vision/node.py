@@ -1,5 +1,6 @@
 """The vision node: camera frames to Behavior."""
 
+from rclpy.serialization import deserialize_message
 from rmdd_msgs.msg import FaceState
 from std_msgs.msg import Header
 
@@ -17,18 +18,19 @@ class VisionNode(ImageNode[VisionParams]):
 
     def setup(self) -> None:
         self._branch = VisionBranch(self.params)
-        self._face: FaceState | None = None
+        self._face = b""  # serialised: three in four are never read
         self.open_branch("behavior")
-        self.subscribe(topics.FACE, self._on_face)
+        self.subscribe(topics.FACE, self._on_face, raw=True)
         self.watch(self.params.image_topic, self.params.rate_hz)
 
     def on_frame(self, frame: Frame, header: Header) -> None:
         face = None
-        if self._face and self._face.header.frame_id == header.frame_id:
-            face = FaceReading(time_s=self._face.time_s, head_box=tuple(self._face.head_box))
+        state = deserialize_message(self._face, FaceState) if self._face else None
+        if state and state.header.frame_id == header.frame_id:
+            face = FaceReading(time_s=state.time_s, head_box=tuple(state.head_box))
         self.publish(self._branch.update(frame, face), header)
 
-    def _on_face(self, message: FaceState) -> None:
+    def _on_face(self, message: bytes) -> None:
         self._face = message
 
 

@@ -1,5 +1,6 @@
 """Runs one node as a process."""
 
+import ctypes
 import logging
 import os
 import signal
@@ -19,6 +20,7 @@ from rmdd_common.ros.node import RmddNode, Tell
 
 _START_LIMIT_S = 120
 _HANG_LIMIT_S = 8
+_MALLOC_THRESHOLDS = {-1: 16 << 20, -3: 8 << 20}  # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD
 
 
 def run_node(
@@ -33,7 +35,11 @@ def run_node(
     for number in (signal.SIGTERM,) if tell else (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: stops.append(received))
     signal.alarm(_START_LIMIT_S)
-    keep_on_loopback(pictures=node_type.params_type.section in PICTURE_PUBLISHERS)
+    pictures = node_type.params_type.section in PICTURE_PUBLISHERS
+    keep_on_loopback(pictures=pictures)
+    if pictures:  # or glibc hands each frame's memory back, and the kernel clears it anew
+        for setting, size in _MALLOC_THRESHOLDS.items():
+            ctypes.CDLL(None).mallopt(setting, size)
     if os.environ.get("RMW_IMPLEMENTATION") not in (None, "", get_rmw_implementation_identifier()):
         os.execv(sys.executable, sys.orig_argv)  # importing rclpy had already loaded another
     logging.basicConfig(format="rmdd: %(message)s")
