@@ -28,24 +28,19 @@ def mesh_step(rate_hz: float) -> Step:
 
 
 def paper_steps(video: Path, folder: Path) -> list[Step]:
-    import torch
-    from transformers import Data2VecAudioConfig, Data2VecAudioModel
     from vision_paper_models import paper_parameters
+    from voice_paper_model import paper_encoder
 
     from rmdd_io.media import SAMPLE_RATE_HZ, read_samples
     from rmdd_vision.branch import VisionBranch
     from rmdd_vision.params import VisionParams
 
-    torch.set_num_threads(1)
-    torch.set_grad_enabled(False)
-    # emotion2vec is a data2vec encoder, here at the large model's width with 12 layers.
-    shape = {"hidden_size": 1024, "num_attention_heads": 16, "intermediate_size": 4096}
-    encoder = Data2VecAudioModel(Data2VecAudioConfig(num_hidden_layers=12, **shape)).eval()
-    samples, length = torch.from_numpy(read_samples(video)), SPEECH_WINDOW_S * SAMPLE_RATE_HZ
+    encoder, samples = paper_encoder(), read_samples(video)
+    length = SPEECH_WINDOW_S * SAMPLE_RATE_HZ
 
     def listen(frame: Frame) -> object:
         start = min(round(frame.time_s * SAMPLE_RATE_HZ), len(samples) - length)
-        return encoder(samples[None, start : start + length])
+        return encoder(samples[start : start + length])
 
     pair = VisionBranch(VisionParams.check(paper_parameters(folder), "the paper's pair"))
     return [mesh_step(15), (RateLimit(4), pair.update), (RateLimit(1 / SPEECH_WINDOW_S), listen)]

@@ -41,20 +41,13 @@ def branch(samples: Samples) -> tuple[float, int]:
 
 
 def paper(samples: Samples) -> tuple[float, int]:
-    """emotion2vec's architecture, data2vec, as wide as the paper's, with 12 random layers."""
-    import torch
-    from transformers import Data2VecAudioConfig, Data2VecAudioModel
+    from voice_paper_model import paper_encoder
 
-    torch.set_num_threads(1)
-    config = Data2VecAudioConfig(
-        hidden_size=1024, num_hidden_layers=12, num_attention_heads=16, intermediate_size=4096
-    )
-    model, window = Data2VecAudioModel(config).eval(), torch.tensor(samples[None, :WINDOW_SAMPLES])
-    with torch.no_grad():
-        model(window)
-        start_s = time.process_time()
-        for _ in range(3):
-            model(window)
+    encoder, window = paper_encoder(), samples[:WINDOW_SAMPLES]
+    encoder(window)
+    start_s = time.process_time()
+    for _ in range(3):
+        encoder(window)
     return 1e3 * (time.process_time() - start_s) / 3, peak_mib(os.getpid())
 
 
