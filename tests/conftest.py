@@ -2,6 +2,7 @@ import itertools
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,21 @@ def ros(monkeypatch):
     monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))
     with claim:
         yield domain
+
+
+@pytest.fixture
+def start(ros):
+    """Starts one node by itself, as `ros2 run` does."""
+    with ExitStack() as stack:
+
+        def start(module, *arguments):
+            code = f"import sys, {module} as node; sys.exit(node.main())"
+            process = subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments])
+            stack.enter_context(process)
+            stack.callback(process.terminate)
+            return process
+
+        yield start
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_the_demo_warns_and_its_bag_gives_the_very_same_result(rmdd, tmp_path):
     assert not any("Image" in kind or "Audio" in kind for kind in kinds)
 
 
-@pytest.mark.parametrize("media", ["none", "all"])
+@pytest.mark.parametrize("media", ["none", "alerts", "all"])
 def test_a_bag_plays_through_the_live_graph(rmdd, tmp_path, media):
     rmdd("analyze", CLIP, *FACE_ONLY, "--record", tmp_path / "bag", "--record-media", media)
     with Run("run", "--input", tmp_path / "bag", *FACE_ONLY) as run:

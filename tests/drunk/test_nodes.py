@@ -2,7 +2,6 @@ import itertools
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 
 import pytest
 from rmdd_msgs.msg import FaceState
@@ -17,20 +16,6 @@ from rmdd_drunk.model import save_model
 from rmdd_drunk.params import DrunkParams
 
 pytestmark = pytest.mark.graph
-
-
-@pytest.fixture
-def start(ros):
-    with ExitStack() as stack:
-
-        def start(module, *arguments):
-            code = f"import sys, {module} as node; sys.exit(node.main())"
-            process = subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments])
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-            return process
-
-        yield start
 
 
 def test_a_serial_board_raises_evidence_once_the_vehicle_is_calibrated(start, board, model):

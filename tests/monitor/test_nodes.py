@@ -43,20 +43,15 @@ PICTURE = Image(height=48, width=64, step=64, encoding="mono8", data=array.array
 
 
 @pytest.fixture
-def start(ros, monkeypatch, tmp_path):
+def start(start, monkeypatch, tmp_path):
     (tmp_path / "asound.conf").write_text(NO_SOUND_CARD)
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "asound.conf"))
-    with ExitStack() as stack:
 
-        def start_node(name, **parameters):
-            code = f"import sys, rmdd_monitor.{name}_node as node; sys.exit(node.main())"
-            given = [word for key, v in parameters.items() for word in ("-p", f"{key}:={v}")]
-            process = subprocess.Popen([sys.executable, "-c", code, "--ros-args", *given])
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-            return process
+    def start_node(name, **parameters):
+        given = [word for key, v in parameters.items() for word in ("-p", f"{key}:={v}")]
+        return start(f"rmdd_monitor.{name}_node", *given)
 
-        yield start_node
+    return start_node
 
 
 def call(graph, kind, service, **fields):

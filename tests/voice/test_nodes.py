@@ -1,8 +1,5 @@
 import itertools
-import subprocess
-import sys
 import time
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -18,20 +15,6 @@ from rmdd_voice.branch import ALARM_SOUNDING
 from rmdd_voice.node import NO_SOUND
 
 pytestmark = pytest.mark.graph
-
-
-@pytest.fixture
-def start(ros):
-    with ExitStack() as stack:
-
-        def start(module, *arguments):
-            code = f"import sys, {module} as node; sys.exit(node.main())"
-            process = subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments])
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-            return process
-
-        yield start
 
 
 def test_the_voice_node_hears_anger_at_48_khz_but_not_during_the_alarm(start, angry):
