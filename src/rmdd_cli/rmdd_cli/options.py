@@ -17,3 +17,13 @@ def add_settings(parser: ArgumentParser) -> None:
 
 def settings_of(args: Namespace) -> Settings:
     return load_settings(args.profile or "default", args.config)
+
+
+def add_picture_sets(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        metavar="MANIFEST",
+        nargs="+",
+        type=Path,
+        help="a CSV of path and label, a folder of class folders, or a YOLO folder",
+    )

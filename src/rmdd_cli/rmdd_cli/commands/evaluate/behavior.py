@@ -1,10 +1,9 @@
 """Score the behaviour verdicts on labelled images or clips, by subject and by video."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from rmdd_cli.commands.predict.behavior import add_model, observer_of
-from rmdd_cli.options import add_json
+from rmdd_cli.options import add_json, add_picture_sets
 from rmdd_cli.output import print_json, print_table
 from rmdd_common.errors import InputError
 from rmdd_vision.datasets import read_samples
@@ -14,13 +13,7 @@ _FIGURES = ("count", "available", "top1", "top5", "balanced_accuracy", "macro_f1
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "sources",
-        metavar="MANIFEST",
-        nargs="+",
-        type=Path,
-        help="a CSV of path and label, a folder of class folders, or a YOLO folder",
-    )
+    add_picture_sets(parser)
     parser.add_argument("--subjects", metavar="NAME", nargs="+", help="score only these people")
     add_model(parser)
     add_json(parser)

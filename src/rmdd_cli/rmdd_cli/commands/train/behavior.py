@@ -7,19 +7,14 @@ from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
+from rmdd_cli.options import add_picture_sets
 from rmdd_common.errors import InputError
 from rmdd_vision.datasets import Sample, read_samples
 from rmdd_vision.model_format import SHIPPED
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "sources",
-        metavar="MANIFEST",
-        nargs="+",
-        type=Path,
-        help="a CSV of path and label, a folder of class folders, or a YOLO folder",
-    )
+    add_picture_sets(parser)
     parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="an .onnx file")
     parser.add_argument(
         "--start",
