@@ -6,6 +6,7 @@
   <maintainer email="maintainers@rmdd.invalid">RMDD maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>rclpy</exec_depend>
   <exec_depend>rmdd_common</exec_depend>
   <exec_depend>rmdd_io</exec_depend>
   <exec_depend>rmdd_io</exec_depend>
