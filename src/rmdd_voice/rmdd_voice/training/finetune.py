@@ -17,7 +17,7 @@ from tqdm import trange
 
 from rmdd_voice.emotions import WINDOW_SAMPLES, Samples
 from rmdd_voice.training.augment import Augmenter
-from rmdd_voice.training.head import LOGISTIC, linear
+from rmdd_voice.training.head import logistic
 from rmdd_voice.training.network import TOKENS, Encoder, pool
 
 _BATCH = 13
@@ -69,7 +69,7 @@ def fit_speech_gate(
         windows = _batch([*spoken, *(augment.no_speech() for _ in spoken)])
         embeddings.append(pool(*encoder.listen(windows, torch.arange(TOKENS)[None])))
     is_speech = np.tile(np.repeat([1, 0], 8), batches)
-    weights, bias = linear(LOGISTIC.estimator(0.003), torch.cat(embeddings).numpy(), is_speech)
+    weights, bias = logistic(torch.cat(embeddings).numpy(), is_speech, 0.003)
     encoder.speech.weight[:] = torch.tensor(weights[1] - weights[0])
     encoder.speech.bias[:] = bias[1] - bias[0]
 
@@ -84,7 +84,7 @@ def _distance(state: Tensor, target: Tensor) -> Tensor:
 
 
 def export(encoder: Encoder, path: Path) -> None:
-    """The encoder as ONNX, with the weights of its attention layers in 8 bits."""
+    """The encoder as ONNX, with its large matrices in 8 bits."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from onnxruntime.quantization import quantize_dynamic
 
@@ -101,6 +101,9 @@ def export(encoder: Encoder, path: Path) -> None:
         del node.metadata_props[:]  # stack traces, with this computer's paths
     large = {tensor.name for tensor in model.graph.initializer if min(tensor.dims, default=0) > 255}
     layers = [n.name for n in model.graph.node if n.op_type == "MatMul" and n.input[1] in large]
-    # The narrower range keeps x86 processors without VNNI from saturating.
-    quantize_dynamic(model, path, nodes_to_quantize=layers, per_channel=True, reduce_range=True)
+    if layers:
+        # The narrower range keeps x86 processors without VNNI from saturating.
+        quantize_dynamic(model, path, nodes_to_quantize=layers, per_channel=True, reduce_range=True)
+    else:  # given no names, the tool would quantise everything, the spectrogram too
+        path.write_bytes(model.SerializeToString())
     logging.disable(logging.NOTSET)

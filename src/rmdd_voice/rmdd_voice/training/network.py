@@ -36,6 +36,21 @@ class LogMel(nn.Module):
         return (power * (_MEAN_POWER / level)).clamp(min=1e-7).log10() / 4 + 1
 
 
+class Convolution(nn.Module):
+    """One of Whisper's convolutions and its GELU, as a matrix product: that is fast in 8 bits."""
+
+    def __init__(self, convolution: nn.Conv1d) -> None:
+        super().__init__()
+        (self.taps,), (self.stride,) = convolution.kernel_size, convolution.stride
+        self.weight = nn.Parameter(convolution.weight.detach().permute(2, 1, 0).flatten(0, 1))
+        self.bias = convolution.bias
+
+    def forward(self, frames: Tensor) -> Tensor:
+        padded = functional.pad(frames, (0, 0, self.taps // 2, self.taps // 2))
+        shifts = [padded[:, tap : tap + frames.shape[1] : self.stride] for tap in range(self.taps)]
+        return functional.gelu(torch.cat(shifts, dim=2) @ self.weight + self.bias)
+
+
 class Encoder(nn.Module):
     """Samples in; the embedding, and the logit of their holding speech, out."""
 
@@ -50,7 +65,7 @@ class Encoder(nn.Module):
             ) from None
         width = whisper.config.d_model
         self.log_mel = LogMel(whisper.config.num_mel_bins)
-        self.stem = nn.Sequential(whisper.conv1, nn.GELU(), whisper.conv2, nn.GELU())
+        self.stem = nn.Sequential(Convolution(whisper.conv1), Convolution(whisper.conv2))
         self.register_buffer("positions", whisper.embed_positions.weight[:TOKENS].detach().clone())
         self.layers = whisper.layers[:_LAYERS]
         self.speech = nn.Linear(4 * width + _LAYERS * whisper.config.encoder_ffn_dim, 1)
@@ -66,7 +81,7 @@ class Encoder(nn.Module):
         spectrogram = self.log_mel(samples)
         fast = kept is not None and torch.cpu._is_avx512_bf16_supported()
         with torch.autocast("cpu", enabled=fast):
-            tokens = self.stem(spectrogram).transpose(1, 2) + self.positions
+            tokens = self.stem(spectrogram.transpose(1, 2)) + self.positions
             if kept is not None:
                 tokens = tokens.take_along_dim(kept[..., None], dim=1)
             states, units = [], []
@@ -81,7 +96,12 @@ class Encoder(nn.Module):
 def pool(states: list[Tensor], units: list[Tensor]) -> Tensor:
     """The mean and deviation over time of the last two layers, and how much each unit fired."""
     both = torch.cat(states[-2:], dim=2)
-    mean = both.mean(dim=1)
-    deviation = (both - mean[:, None]).square().mean(dim=1).sqrt()
-    firing = [unit.relu().mean(dim=1).float().sqrt() for unit in units]
-    return torch.cat([mean, deviation, *firing], dim=1)
+    mean = _over_time(both)
+    deviation = _over_time((both - mean).square()).sqrt()
+    firing = [_over_time(unit.relu()).sqrt() for unit in units]
+    return torch.cat([mean, deviation, *firing], dim=2)[:, 0]
+
+
+def _over_time(values: Tensor) -> Tensor:
+    """The mean, as a matrix product: ONNX Runtime's ReduceMean is slow across this axis."""
+    return torch.full((1, 1, values.shape[1]), 1 / values.shape[1]) @ values.float()
