@@ -9,7 +9,6 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rmdd_common</exec_depend>
   <exec_depend>rmdd_io</exec_depend>
-  <exec_depend>rmdd_io</exec_depend>
   <exec_depend>rmdd_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
 
