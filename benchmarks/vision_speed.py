@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
 import cv2
 import psutil
@@ -58,7 +58,7 @@ def main() -> None:
     for name, params in rivals.items():
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             memory = fresh.submit(added_mib, params, args.clip).result()
-        rows.append([name, len(frames), median(times_ms[name]), memory])
+        rows.append([name, len(frames), mean(times_ms[name]), memory])
     print_table(["", "frames", "cpu_ms", "added_mib"], rows)
     print(f"RMDD takes {rows[0][2] / rows[1][2]:.2f} of the pair's CPU time")
 

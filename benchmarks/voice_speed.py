@@ -1,6 +1,6 @@
 """CPU time and memory of the voice branch and its node, beside a model of the paper's size.
 
-python benchmarks/voice_speed.py SPEECH_FOLDER NOISE_FILE
+python benchmarks/voice_speed.py $RMDD_DATA/data/speech/emodb NOISE_FILE
 """
 
 import os
