@@ -44,7 +44,8 @@ def say(note: str) -> None:
 
 
 def announce(alert: Alert) -> None:
-    say(f"{alert.time_s:6.1f} s  {alert.level.upper()}  {alert.cause}  {alert.detail}".rstrip())
+    time_s = round(alert.time_s, 2)  # as in the result, or the two could differ by a tenth
+    say(f"{time_s:6.1f} s  {alert.level.upper()}  {alert.cause}  {alert.detail}".rstrip())
 
 
 def print_result(result: dict[str, Any], as_json: bool) -> None:
