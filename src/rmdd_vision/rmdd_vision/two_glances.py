@@ -52,17 +52,19 @@ class TwoGlances:
     def judge(self, grey: Grey, hints: Hints) -> Verdict:
         """While the driver is plainly safe, the glances take turns, and each serves two frames.
 
-        Any doubt takes both anew, so an old glance is never evidence against the driver.
+        Any doubt takes both from this frame, so an old glance is never evidence against the driver.
         """
+        fresh = _Glances()
         if hints.follows and self._spare:
             glances, scenes_turn = self._spare, self._spare.scene is None
             verdict = self._judge(grey, hints, glances)
+            if scenes_turn:
+                fresh.scene = glances.scene
             if _plainly_safe(verdict, glances):
-                fresh = (glances.scene, None) if scenes_turn else (None, glances.close)
-                self._spare = _Glances(*fresh)
+                self._spare = fresh if scenes_turn else _Glances(close=glances.close)
                 return verdict
-        verdict = self._judge(grey, hints, glances := _Glances())
-        self._spare = _Glances(glances.scene) if _plainly_safe(verdict, glances) else None
+        verdict = self._judge(grey, hints, fresh)
+        self._spare = _Glances(fresh.scene) if _plainly_safe(verdict, fresh) else None
         return verdict
 
     def _judge(self, grey: Grey, hints: Hints, glances: _Glances) -> Verdict:
