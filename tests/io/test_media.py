@@ -51,9 +51,10 @@ def test_sound_that_outlasts_the_picture_is_played_and_is_no_damage(tmp_path, su
         sound = av.AudioFrame.from_ndarray(np.zeros((1, 64000), np.float32), "fltp", "mono")
         sound.rate, sound.pts = 16000, 0
         trip.mux([*audio.encode(sound), *audio.encode()])
-    playlist = Playlist(PlayerParams(video=str(path), audio=str(path)))
-    assert max(map(due_s, playlist)) == pytest.approx(4, abs=0.2)
-    assert playlist.notes == []
+    for spelling in (str(path), f"{tmp_path}/./{path.name}"):
+        playlist = Playlist(PlayerParams(video=str(path), audio=spelling))
+        assert max(map(due_s, playlist)) == pytest.approx(4, abs=0.2)
+        assert playlist.notes == []
     with_other_sound = Playlist(PlayerParams(video=str(silent), audio=str(path)))
     assert max(map(due_s, with_other_sound)) <= 1
 

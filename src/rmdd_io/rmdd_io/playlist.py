@@ -24,7 +24,7 @@ class Playlist:
     def __init__(self, params: PlayerParams) -> None:
         self.notes: list[str] = []
         self._params = params
-        self._video_tracks = 1 + (params.audio == params.video)
+        self._video_tracks = 1 + (Path(params.audio) == Path(params.video))
 
     def __iter__(self) -> Iterator[Item]:
         params = self._params
