@@ -37,14 +37,14 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from rmdd_bringup.offline import Job
-    from rmdd_io.params import RecorderParams
 
     first, again = args.inputs[0], bool(args.profile or args.config)
     job = Job(first, trip_settings(args), args.sensors, args.driver, again, args.rerun)
-    if args.record_media in ("alerts", "all") and not job.settings.get(RecorderParams).folder:
+    folder = job.settings.sections.get("recorder", {}).get("folder")
+    if args.record_media in ("alerts", "all") and not folder:
         raise InputError(f"{first}: --record-media has no bag to go into; add --record DIR")
     if args.scheduler or len(args.inputs) > 1 or (first.is_dir() and not is_one_bag(first)):
-        return _many(args, job)
+        return _many(args, job, folder)
     _one(args, job)
     return 0
 
@@ -66,10 +66,9 @@ def _one(args: Namespace, job: "Job") -> None:
     print_result(trip.result(), args.json)
 
 
-def _many(args: Namespace, job: "Job") -> int:
+def _many(args: Namespace, job: "Job", folder: str | None) -> int:
     from rmdd_eval.fleet import analyze_fleet
 
-    folder = job.settings.sections.get("recorder", {}).get("folder")
     for option, given in (("sensors", job.sensors), ("driver", job.driver), ("record", folder)):
         if given:
             raise InputError(f"{job.path}: --{option} belongs to one trip; name one recording")
