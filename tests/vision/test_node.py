@@ -1,6 +1,4 @@
 import array
-import subprocess
-import sys
 import time
 
 import numpy as np
@@ -12,7 +10,7 @@ from rmdd_io.media import read_frames
 pytestmark = pytest.mark.graph
 
 
-def test_the_head_box_counts_only_from_the_same_camera(ros, shared):
+def test_the_head_box_counts_only_from_the_same_camera(start, shared):
     from rmdd_msgs.msg import FaceState
     from sensor_msgs.msg import Image
 
@@ -29,8 +27,8 @@ def test_the_head_box_counts_only_from_the_same_camera(ros, shared):
     height, width = picture.shape[:2]
     image = Image(height=height, width=width, step=3 * width, encoding="bgr8")
     image.data, image.header.frame_id = array.array("B", picture.tobytes()), "dashboard"
-    code = "import sys; from rmdd_vision.node import main; sys.exit(main())"
-    with subprocess.Popen([sys.executable, "-c", code]) as node, listening(topics.BEHAVIOR) as ear:
+    node = start("rmdd_vision.node")
+    with listening(topics.BEHAVIOR) as ear:
         images, faces = ear.publisher(topics.IMAGE), ear.publisher(topics.FACE)
         heard = ear.heard[topics.BEHAVIOR]
 
@@ -41,10 +39,8 @@ def test_the_head_box_counts_only_from_the_same_camera(ros, shared):
             images.publish(image)
             return heard and wanted(heard[-1])
 
-        try:
-            wait_for(lambda: sees("side", lambda m: m.score == 1 and m.label.startswith("calling")))
-            assert heard[-1].header.frame_id == "dashboard" and heard[-1].objects
-            wait_for(lambda: sees("dashboard", lambda m: m.label == "safe" and not m.score))
-        finally:
-            node.terminate()
-    assert node.returncode == 0
+        wait_for(lambda: sees("side", lambda m: m.score == 1 and m.label.startswith("calling")))
+        assert heard[-1].header.frame_id == "dashboard" and heard[-1].objects
+        wait_for(lambda: sees("dashboard", lambda m: m.label == "safe" and not m.score))
+    node.terminate()
+    assert node.wait() == 0
